@@ -1,0 +1,77 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const TEAMS = ['workloads', 'ingress-config', 'jobs', 'policy', 'namespaces', 'readiness', 'consul'];
+const LIBRARIES = ['type:pure', 'type:io'];
+const TESTS = ['**/*.test.ts', '**/test/**/*.ts'];
+const PURE = ['apps/*/plan/src/**/*.ts', 'libs/{objects,frontend-api,go-template}/src/**/*.ts'];
+
+const depConstraints = [
+  { sourceTag: 'type:pure', onlyDependOnLibsWithTags: ['type:pure'] },
+  { sourceTag: 'type:io', onlyDependOnLibsWithTags: LIBRARIES },
+  { sourceTag: 'type:plan', onlyDependOnLibsWithTags: ['type:pure'] },
+  ...TEAMS.map((team) => ({
+    allSourceTags: ['type:app', `team:${team}`],
+    onlyDependOnLibsWithTags: [...LIBRARIES, `team:${team}`],
+  })),
+  { sourceTag: 'type:cli', onlyDependOnLibsWithTags: [...LIBRARIES, 'type:plan'] },
+  { sourceTag: 'type:testing', onlyDependOnLibsWithTags: [...LIBRARIES, 'type:tool'] },
+  { sourceTag: 'type:tool', onlyDependOnLibsWithTags: ['*'] },
+];
+
+export default ts.config(
+  { ignores: ['dist', '.nx', '.tessera', 'coverage'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
+  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
+  {
+    files: ['**/src/**/*.ts'],
+    ignores: TESTS,
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+      '@nx/enforce-module-boundaries': [
+        'error',
+        // Tests import libs/testing, which stands on the libraries that they test.
+        { depConstraints, ignoredCircularDependencies: [['*', 'testing']] },
+      ],
+    },
+  },
+  {
+    files: ['**/*.ts'],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
+  {
+    files: PURE,
+    ignores: TESTS,
+    rules: {
+      'no-restricted-globals': ['error', 'process', 'fetch', 'setTimeout', 'setInterval', 'console'],
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex:
+                '^(node:(?!(crypto|util|buffer|path)$)|(fs|net|https?|child_process|nats|pino|prom-client)(/|$))',
+              message: 'Pure code does no I/O.',
+            },
+            {
+              regex: '^@kubernetes/client-node',
+              allowTypeImports: true,
+              message: 'Pure code takes only its types.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  { files: TESTS, languageOptions: { globals: globals.jest } },
+);

@@ -1,0 +1,67 @@
+// Bundles each app and tool into one file, dist/<name>.mjs. Usage: build.mjs [NAME...]
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { installDependencies, modified, root, stop } from './install.mjs';
+
+/** Bundle name to entry point, for every project below `folder` that has a src/main.ts. */
+export function entryPoints(folder) {
+  const entries = readdirSync(join(root, folder)).map((name) => [name, `${folder}/${name}/src/main.ts`]);
+  return Object.fromEntries(entries.filter(([, path]) => existsSync(join(root, path))));
+}
+
+export const bundlePath = (name) => join(root, 'dist', `${name}.mjs`);
+const inputsPath = (name) => join(root, 'dist', `.${name}.inputs.json`);
+
+function isFresh(name) {
+  if (!existsSync(bundlePath(name)) || !existsSync(inputsPath(name))) return false;
+  const inputs = JSON.parse(readFileSync(inputsPath(name), 'utf8'));
+  return Object.entries(inputs).every(([path, time]) => modified(path) === time);
+}
+
+/** Several clusters may start at once, and none may see half a bundle. */
+function writeAtomically(path, content) {
+  const partial = `${path}.${process.pid}.partial`;
+  writeFileSync(partial, content, { mode: 0o755 });
+  renameSync(partial, path);
+}
+
+async function bundle(name, entryPoint) {
+  const esbuild = await import('esbuild');
+  const result = await esbuild
+    .build({
+      absWorkingDir: root,
+      entryPoints: [entryPoint],
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      target: 'node20.19',
+      metafile: true,
+      write: false,
+      logLevel: 'error',
+      banner: {
+        js: "#!/usr/bin/env node\nimport { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
+      },
+    })
+    .catch(() => stop(`${entryPoint} does not build`));
+  const sources = Object.keys(result.metafile.inputs).filter((path) => !path.includes('node_modules/'));
+  const inputs = [...sources, 'package-lock.json', 'tools/workspace/build.mjs'];
+  mkdirSync(join(root, 'dist'), { recursive: true });
+  writeAtomically(bundlePath(name), result.outputFiles[0].contents);
+  writeAtomically(
+    inputsPath(name),
+    JSON.stringify(Object.fromEntries(inputs.map((path) => [path, modified(path)]))),
+  );
+}
+
+/** Builds those of the named bundles, or of all, whose sources have changed. */
+export async function build(names = []) {
+  installDependencies();
+  const entries = { ...entryPoints('apps'), ...entryPoints('tools') };
+  for (const name of names.length > 0 ? names : Object.keys(entries)) {
+    if (!entries[name]) stop(`there is no ${name} to build. Choose from: ${Object.keys(entries).join(', ')}`);
+    if (!isFresh(name)) await bundle(name, entries[name]);
+  }
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await build(process.argv.slice(2));

@@ -1,0 +1,17 @@
+// Installs and builds what is stale, then runs jest. Usage: test.mjs [JEST_ARG...]
+import { spawnSync } from 'node:child_process';
+import { build } from './build.mjs';
+import { root } from './install.mjs';
+
+function node(...args) {
+  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+await build();
+node(
+  '--experimental-vm-modules',
+  '--disable-warning=ExperimentalWarning',
+  'node_modules/jest/bin/jest.js',
+  ...process.argv.slice(2),
+);
