@@ -1,0 +1,223 @@
+import type { IncomingMessage } from 'node:http';
+import { request } from 'node:https';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Kind, type KubeObject, type ObjectName, type Stored, isRecord, typeOf } from '@tessera/objects';
+import type { Connection } from './connection';
+import { ApiError, TransportError, hasCode, messageOf } from './errors';
+import { type Source, pathOf, selectorsOf } from './source';
+import { type WatchEvent, watchEvents } from './watch-stream';
+
+export interface ApiRequest {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  signal?: AbortSignal;
+  /** Called just before each attempt goes out, and may throw to stop it. */
+  beforeSend?(): void;
+}
+
+export interface ClientOptions {
+  userAgent?: string;
+  /** For one attempt, from sending to the last byte. */
+  timeoutMs?: number;
+  pageSize?: number;
+  /** Told of every attempt. `code` is undefined if no reply came. */
+  onResponse?(method: string, code: number | undefined): void;
+}
+
+export interface WatchOptions {
+  resourceVersion: string;
+  /** The server ends the watch after this long; a connection that outlives it is given up. */
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  onOpen?(): void;
+}
+
+interface List<T> {
+  items: T[] | null;
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+const MAX_ATTEMPTS = 5;
+const MAX_RETRY_AFTER_MS = 30_000;
+const asMetadata = (as: string): string => `application/json;as=${as};g=meta.k8s.io;v=v1`;
+
+/** Requests to the API server. Objects pass through as plain JSON, so no field is dropped or renamed. */
+export class Client {
+  readonly #server: URL;
+  readonly #timeoutMs: number;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly options: ClientOptions = {},
+  ) {
+    this.#server = new URL(connection.server);
+    this.#timeoutMs = options.timeoutMs ?? 30_000;
+  }
+
+  /**
+   * Sends one request and parses the reply. It is sent again only when the server asks for that with
+   * `Retry-After`. Controllers write through `libs/apply`, not through this.
+   */
+  async request<R>(call: ApiRequest): Promise<R> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const reply = await this.#open(call, this.#timeoutMs);
+        return JSON.parse(await this.#read(reply)) as R;
+      } catch (error) {
+        if (!(error instanceof ApiError) || error.retryAfterMs === undefined || attempt === MAX_ATTEMPTS)
+          throw error;
+        await sleep(error.retryAfterMs, undefined, { signal: call.signal });
+      }
+    }
+  }
+
+  /** A live read. Undefined if the object, or its kind, is not there. */
+  async get<T extends KubeObject>(
+    kind: Kind<T>,
+    name: ObjectName,
+    signal?: AbortSignal,
+  ): Promise<Stored<T> | undefined> {
+    try {
+      return await this.request<Stored<T>>({ method: 'GET', path: pathOf(kind, name), signal });
+    } catch (error) {
+      if (hasCode(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
+  /** A live, consistent list, fetched and trimmed page by page. */
+  async list<T extends KubeObject>(
+    source: Source<T>,
+    signal?: AbortSignal,
+  ): Promise<{ items: Stored<T>[]; resourceVersion: string }> {
+    const items: Stored<T>[] = [];
+    for (let next: string | undefined; ;) {
+      const page = await this.request<List<Stored<T>>>({
+        method: 'GET',
+        path: pathOf(source.kind, { namespace: source.namespace }),
+        query: { ...selectorsOf(source), limit: this.options.pageSize ?? 500, continue: next },
+        accept: source.metadataOnly ? asMetadata('PartialObjectMetadataList') : undefined,
+        signal,
+      });
+      for (const item of page.items ?? []) items.push(received(source, item));
+      next = page.metadata.continue;
+      if (!next) return { items, resourceVersion: page.metadata.resourceVersion };
+    }
+  }
+
+  /** Yields changes after `resourceVersion` until the server ends the watch. An expired version throws 410. */
+  async *watch<T extends KubeObject>(
+    source: Source<T>,
+    options: WatchOptions,
+  ): AsyncGenerator<WatchEvent<T>> {
+    const { resourceVersion, timeoutSeconds, signal } = options;
+    const reply = await this.#open(
+      {
+        method: 'GET',
+        path: pathOf(source.kind, { namespace: source.namespace }),
+        query: {
+          ...selectorsOf(source),
+          watch: true,
+          allowWatchBookmarks: true,
+          resourceVersion,
+          timeoutSeconds,
+        },
+        accept: source.metadataOnly ? asMetadata('PartialObjectMetadata') : undefined,
+        signal,
+      },
+      timeoutSeconds * 1000 + Math.min(this.#timeoutMs, 10_000),
+    );
+    options.onOpen?.();
+    for await (const event of watchEvents<T>(reply.setEncoding('utf8'))) {
+      yield event.type === 'BOOKMARK' ? event : { type: event.type, object: received(source, event.object) };
+    }
+  }
+
+  /** Resolves to a successful reply whose body is still to be read. */
+  async #open(call: ApiRequest, timeoutMs: number): Promise<IncomingMessage> {
+    const credentials = await this.connection.requestOptions();
+    call.signal?.throwIfAborted();
+    call.beforeSend?.();
+    const payload = call.body === undefined ? undefined : Buffer.from(JSON.stringify(call.body));
+    const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+      let incoming: IncomingMessage | undefined;
+      const outgoing = request(this.#server, {
+        ...credentials,
+        method: call.method,
+        path: this.#server.pathname.replace(/\/$/, '') + call.path + queryString(call.query),
+        headers: {
+          ...(credentials.headers as Record<string, string> | undefined),
+          accept: call.accept ?? 'application/json',
+          'user-agent': this.options.userAgent ?? 'tessera',
+          ...(payload && {
+            'content-type': call.contentType ?? 'application/json',
+            'content-length': payload.length,
+          }),
+        },
+      });
+      const giveUp = (why: string): void => void (incoming ?? outgoing).destroy(new Error(why));
+      const deadline = setTimeout(giveUp, timeoutMs, `no complete reply within ${timeoutMs / 1000} s`);
+      const cancel = (): void => giveUp('the request was cancelled');
+      call.signal?.addEventListener('abort', cancel);
+      outgoing
+        .on('response', (response) => resolve((incoming = response)))
+        .on('error', (error) => {
+          if (!incoming) this.options.onResponse?.(call.method, undefined);
+          reject(this.#unreachable(error));
+        })
+        .on('close', () => {
+          clearTimeout(deadline);
+          call.signal?.removeEventListener('abort', cancel);
+        })
+        .end(payload);
+    });
+    const code = reply.statusCode ?? 0;
+    this.options.onResponse?.(call.method, code);
+    if (code >= 200 && code < 300) return reply;
+    throw refusal(code, reply, await this.#read(reply));
+  }
+
+  #read(reply: IncomingMessage): Promise<string> {
+    return text(reply).catch((error: unknown) => Promise.reject(this.#unreachable(error)));
+  }
+
+  #unreachable(cause: unknown): TransportError {
+    return new TransportError(`cannot reach the API server at ${this.#server.origin}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+function queryString(query: ApiRequest['query'] = {}): string {
+  const pairs = Object.entries(query).flatMap(([key, value]) =>
+    value === undefined ? [] : [`${key}=${encodeURIComponent(value)}`],
+  );
+  return pairs.length > 0 ? `?${pairs.join('&')}` : '';
+}
+
+/** Items of built-in lists come without their type, and metadata-only ones with another. */
+function received<T extends KubeObject>(source: Source<T>, object: Stored<T>): Stored<T> {
+  Object.assign(object, typeOf(source.kind));
+  return source.trim ? source.trim(object) : object;
+}
+
+function refusal(code: number, reply: IncomingMessage, body: string): ApiError {
+  const seconds = Number(reply.headers['retry-after'] ?? (code === 429 ? 1 : NaN));
+  const retryAfterMs = seconds >= 0 && code >= 429 ? Math.min(seconds * 1000, MAX_RETRY_AFTER_MS) : undefined;
+  try {
+    const status: unknown = JSON.parse(body);
+    if (isRecord(status)) return new ApiError(code, status, retryAfterMs);
+  } catch {
+    // Proxies, and paths that no API serves, answer in plain text.
+  }
+  return new ApiError(
+    code,
+    { message: `the API server answered ${code}: ${body.trim().slice(0, 200)}` },
+    retryAfterMs,
+  );
+}

@@ -1,0 +1,48 @@
+import { type KubeObject, type Stored, isRecord } from '@tessera/objects';
+import { ApiError, type Status, TransportError } from './errors';
+
+export interface WatchEvent<T extends KubeObject> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: Stored<T>;
+}
+
+/** Well past the largest object that etcd stores, so only a broken stream reaches it. */
+const MAX_EVENT_LENGTH = 32 * 1024 * 1024;
+const EVENT_TYPES = new Set<unknown>(['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK']);
+
+/** Splits a watch's body into events. An ERROR event, such as 410 inside a 200, is thrown as an ApiError. */
+export async function* watchEvents<T extends KubeObject>(
+  chunks: AsyncIterable<string>,
+): AsyncGenerator<WatchEvent<T>> {
+  let partial = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? '';
+    for (const line of lines) if (line.trim()) yield parseEvent<T>(line);
+    if (partial.length > MAX_EVENT_LENGTH) throw new TransportError('a watch event is larger than 32 MiB');
+  }
+  if (partial.trim()) throw new TransportError('the watch ended in the middle of an event');
+}
+
+function parseEvent<T extends KubeObject>(line: string): WatchEvent<T> {
+  let event: unknown;
+  try {
+    event = JSON.parse(line);
+  } catch {
+    // The parser's own message quotes the line, which may hold a Secret.
+    throw new TransportError('a watch event is not JSON');
+  }
+  if (isRecord(event) && isRecord(event.object)) {
+    const { type, object } = event;
+    if (type === 'ERROR') throw new ApiError((object as Status).code ?? 500, object);
+    if (
+      EVENT_TYPES.has(type) &&
+      isRecord(object.metadata) &&
+      typeof object.metadata.resourceVersion === 'string'
+    ) {
+      return event as unknown as WatchEvent<T>;
+    }
+  }
+  throw new TransportError('a watch event has no type or no object');
+}
