@@ -2,6 +2,7 @@ export * from './builtin';
 export * from './condition';
 export * from './duration';
 export * from './glob';
+export * from './crd';
 export * from './hash';
 export * from './kind';
 export * from './object';
