@@ -1,0 +1,20 @@
+export * from './bundle';
+export * from './called-for';
+export * from './conditions';
+export type {
+  ApiSpec,
+  FedModule,
+  Layout,
+  Permission,
+  SearchEntry,
+  ServiceTile,
+  Widget,
+} from './contributions';
+export * from './environment';
+export * from './frontend';
+export * from './membership';
+export * from './metadata';
+export * from './names';
+export { type BundleSegment, type NavItem, type NavigationSegment, navItemSchema } from './navigation';
+export * from './pod';
+export * from './s3';
