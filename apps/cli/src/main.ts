@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import { addConnectionFlags } from './connection';
+import { reportFailure } from './failure';
+import { addPolicyCommands } from './policy/commands';
+
+const program = new Command('kubectl tessera')
+  .description("Preview, inspect and operate Tessera's controllers")
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'Error:')) });
+addConnectionFlags(program);
+
+addPolicyCommands(program);
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') reportFailure(error);
+  process.exit();
+});
+await program.parseAsync().catch(reportFailure);
