@@ -1,0 +1,132 @@
+import { compareStrings } from './bytes';
+import type { TemplateFunction } from './function';
+import type { Budget } from './limits';
+
+/**
+ * What a template computes with: `bigint` is an integer, `number` a float and `null` nil.
+ * No member is a plain object, so no name in a template can reach a JavaScript prototype.
+ */
+export type Value = null | boolean | string | bigint | number | Value[] | Dict | Struct;
+export type Dict = Map<string, Value>;
+
+/** A value with a fixed set of members. Unlike a map's missing key, a missing member is an error. */
+export class Struct {
+  readonly type: string;
+  readonly fields: Dict;
+  /** Set for values that print and serialise as text, such as times and versions. */
+  readonly text: string | undefined;
+
+  constructor(type: string, fields: Dict, text?: string) {
+    this.type = type;
+    this.fields = fields;
+    this.text = text;
+  }
+
+  get methods(): Readonly<Record<string, TemplateFunction>> {
+    return {};
+  }
+
+  get json(): Value {
+    return this.text ?? this.fields;
+  }
+}
+
+/** A Go struct with these fields, in this order. Fields that are `undefined` are left out. */
+export function struct(fields: Record<string, Value | undefined>): Struct {
+  const present = Object.entries(fields).filter((entry): entry is [string, Value] => entry[1] !== undefined);
+  const members = present.map(([name, value]) => `${name} ${typeName(value)}`).join('; ');
+  return new Struct(members ? `struct { ${members} }` : 'struct {}', new Map(present));
+}
+
+export function typeName(value: Value): string {
+  if (value === null) return '<nil>';
+  if (Array.isArray(value)) return '[]interface {}';
+  if (value instanceof Map) return 'map[string]interface {}';
+  if (value instanceof Struct) return value.type;
+  if (typeof value === 'bigint') return 'int';
+  if (typeof value === 'number') return 'float64';
+  return typeof value === 'boolean' ? 'bool' : 'string';
+}
+
+export function isTrue(value: Value | undefined): boolean {
+  if (Array.isArray(value)) return value.length > 0;
+  if (value instanceof Map) return value.size > 0;
+  return Boolean(value) || Number.isNaN(value);
+}
+
+export function sortedEntries(dict: Dict, budget: Budget): [string, Value][] {
+  budget.visit(dict.size);
+  return [...dict].sort(([a], [b]) => {
+    budget.scan(8 + Math.min(a.length, b.length));
+    return compareStrings(a, b);
+  });
+}
+
+/** Estimated bytes of a value, without what it contains. */
+export function ownBytes(value: Value): number {
+  if (typeof value === 'string') return value.length;
+  if (Array.isArray(value)) return 32 + 8 * value.length;
+  if (value instanceof Map) return 160 + 32 * value.size;
+  return value instanceof Struct ? 256 : 0;
+}
+
+/**
+ * Refuses a value that is too deep or too long to write out, before any text is built. A small
+ * value can be either: a map may contain itself, and a list may hold another many times over.
+ */
+export function checkWritable(root: Value, budget: Budget, indent = 0): void {
+  let size = 0;
+  const walk = (value: Value, depth: number): void => {
+    budget.check('nesting', depth);
+    budget.visit(1);
+    size += 1 + depth * indent;
+    if (typeof value === 'string') {
+      budget.scan(value.length);
+      size += value.length - 1;
+      if (indent > 0) size += (value.length - value.replaceAll('\n', '').length) * depth * indent;
+    } else if (value instanceof Struct) {
+      walk(value.text ?? value.fields, depth);
+    } else if (Array.isArray(value)) {
+      for (const item of value) walk(item, depth + 1);
+    } else if (value instanceof Map) {
+      for (const [key, item] of value) {
+        walk(key, depth + 1);
+        walk(item, depth + 1);
+      }
+    }
+    budget.check('stringSize', size);
+  };
+  walk(root, 0);
+}
+
+export function deepCopy(value: Value, budget: Budget, depth = 0): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  budget.check('nesting', depth);
+  budget.allocate(ownBytes(value));
+  if (Array.isArray(value)) return value.map((item) => deepCopy(item, budget, depth + 1));
+  const copyDict = (dict: Dict): Dict => {
+    const copy: Dict = new Map();
+    for (const [key, item] of dict) copy.set(key, deepCopy(item, budget, depth + 1));
+    return copy;
+  };
+  if (value instanceof Map) return copyDict(value);
+  return value.text === undefined ? new Struct(value.type, copyDict(value.fields)) : value;
+}
+
+export function deepEqual(a: Value, b: Value | undefined, budget: Budget, depth = 0): boolean {
+  budget.check('nesting', depth);
+  budget.scan(typeof a === 'string' ? 4 + a.length : 4);
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, i) => deepEqual(item, b[i], budget, depth + 1));
+  }
+  if (a instanceof Map && b instanceof Map) {
+    if (a.size !== b.size) return false;
+    for (const [key, item] of a) if (!deepEqual(item, b.get(key), budget, depth + 1)) return false;
+    return true;
+  }
+  if (a instanceof Struct && b instanceof Struct) {
+    return a.type === b.type && deepEqual(a.json, b.json, budget, depth + 1);
+  }
+  return false;
+}
