@@ -1,0 +1,66 @@
+import { type Frontend, literal, purgeHosts } from '@tessera/frontend-api';
+import { type Labels, sha256 } from '@tessera/objects';
+import { akamaiSecretName, edgercOf } from './edgerc';
+import {
+  type RecipeResult,
+  type Subject,
+  frontendImageAnnotation,
+  jobOf,
+  podAnnotation,
+  secretOf,
+} from './job';
+import { hasUpstreamForm } from './upstream';
+
+/**
+ * A hash of the Job's own image and URLs. Comparing the stored container instead would replace the Job
+ * without end wherever an admission webhook rewrites images to a mirror.
+ */
+const inputsAnnotation = 'tessera.dev/purge-inputs';
+const program = '/cli/.akamai-cli/src/cli-purge/bin/akamai-purge';
+const edgercPath = '/opt/app-root/edgerc';
+
+export function purgeName({ metadata }: Frontend): string {
+  return `${metadata.name}-frontend-cachebust`;
+}
+
+/** The Job that tells the CDN to forget what it has of a Frontend. */
+export function purgeRecipe(subject: Subject, akamaiSecret: { data?: Labels } | undefined): RecipeResult {
+  const { frontend, environment } = subject;
+  const credentials = edgercOf(akamaiSecretName(frontend, environment), akamaiSecret);
+  if ('failure' in credentials) return credentials;
+
+  const name = purgeName(frontend);
+  const image = environment.spec?.akamaiCacheBustImage;
+  const urls = purgeUrls(subject);
+  const inputs = sha256(JSON.stringify([image, urls]));
+  return {
+    secret: secretOf(subject, name, { edgerc: Buffer.from(credentials.edgerc).toString('base64') }),
+    job: jobOf(subject, name, {
+      annotations: { [inputsAnnotation]: inputs },
+      pod: {
+        volumes: [{ name: 'akamai-edgerc', secret: { secretName: name } }],
+        containers: [
+          {
+            name: 'akamai-cache-bust',
+            image,
+            command: [program, '--edgerc', edgercPath, 'delete', ...urls.map(literal)],
+            volumeMounts: [{ name: 'akamai-edgerc', mountPath: edgercPath, subPath: 'edgerc' }],
+          },
+        ],
+      },
+    }),
+    outdates: (stored) =>
+      podAnnotation(stored, frontendImageAnnotation) !== subject.image ||
+      (!hasUpstreamForm(stored) && stored.metadata.annotations?.[inputsAnnotation] !== inputs),
+  };
+}
+
+function purgeUrls({ frontend, environment }: Subject): string[] {
+  const given = frontend.spec?.akamaiCacheBustPaths ?? [];
+  const paths = given.length > 0 ? given : [`/apps/${frontend.metadata.name}/fed-mods.json`];
+  const urls = purgeHosts(environment).flatMap((host) => {
+    const origin = `https://${host.replace(/^https:\/\//, '').replace(/\/$/, '')}`;
+    return paths.map((path) => (/^https?:\/\//.test(path) ? path : `${origin}/${path.replace(/^\//, '')}`));
+  });
+  return [...new Set(urls)];
+}
