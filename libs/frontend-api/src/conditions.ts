@@ -10,7 +10,7 @@ export const frontendConditions = {
 
 /** A FrontendEnvironment's conditions, by the controller that writes them. */
 export const environmentConditions = {
-  workloads: ['ReverseProxyReady'],
+  workloads: ['ReverseProxyReady', 'HTTPHeadersAccepted'],
   ingressConfig: ['ConfigPublished'],
   readiness: ['WellKnownAvailable', 'WellKnownProgressing', 'WellKnownDegraded'],
 } as const;

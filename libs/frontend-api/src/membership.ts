@@ -1,4 +1,4 @@
-import { type KubeObject, compileGlob, isTerminating } from '@tessera/objects';
+import { compileGlob, isTerminating } from '@tessera/objects';
 import type { FrontendEnvironment } from './environment';
 import type { Frontend } from './frontend';
 
@@ -59,9 +59,4 @@ export function isMember(frontend: Frontend, environment: FrontendEnvironment): 
 /** Indexes Frontends by the name of their environment. */
 export function byEnvironment({ spec }: Frontend): string[] {
   return spec?.envName ? [spec.envName] : [];
-}
-
-/** Indexes objects by their namespace. */
-export function byNamespace({ metadata }: KubeObject): string[] {
-  return metadata.namespace ? [metadata.namespace] : [];
 }

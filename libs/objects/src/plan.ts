@@ -3,8 +3,8 @@ import type { KubeObject, ObjectName } from './object';
 
 /** One object that a planner wants. An owned object that no step names is deleted. */
 export type Step =
-  /** Create it, or bring it to this body. */
-  | { action: 'apply'; kind: Kind; body: KubeObject }
+  /** Create it, or bring it to this body. The fields at `handOver`, which the body lacks, keep their values. */
+  | { action: 'apply'; kind: Kind; body: KubeObject; handOver?: string[][] }
   /** Create it if it is missing, and never edit it. */
   | { action: 'create'; kind: Kind; body: KubeObject }
   /** Delete what is there, wait until it has gone, then create it. */

@@ -1,0 +1,105 @@
+// A Frontend's status as workloads writes it: its own findings, with those of the other controllers folded in.
+import {
+  type Failure,
+  type Frontend,
+  type FrontendEnvironment,
+  type FrontendStatus,
+  callsForPush,
+  type frontendConditions,
+  mainConfigMapName,
+  reportedFailures,
+  runsContainers,
+} from '@tessera/frontend-api';
+import { type Deployment, type Finding, currentCondition } from '@tessera/objects';
+import { containerName } from './pod';
+import { describeRollout, isAvailable, isFinished } from './rollout';
+
+export interface Observed {
+  frontend: Frontend;
+  environment: FrontendEnvironment | undefined;
+  /** The Frontend's own, as it is stored after the plan was applied. */
+  deployment: Deployment | undefined;
+  /** Why the Deployment is not yet as the Frontend asks, if that is no failure. */
+  held?: 'ForConfig' | 'ForRemoval';
+  /** Those of workloads itself. */
+  failures: Failure[];
+}
+
+export interface Summary {
+  conditions: Record<(typeof frontendConditions.workloads)[number], Finding>;
+  status: Omit<FrontendStatus, 'conditions'>;
+  /** Nothing has failed, and something is still under way. */
+  pending: boolean;
+}
+
+export function summarize(observed: Observed): Summary {
+  const { frontend, deployment } = observed;
+  const reported = reportedFailures(frontend).map(({ type, reason = 'Error', message }) => ({
+    reason,
+    message: `${type}: ${message || reason}`,
+  }));
+  const failures = [...observed.failures, ...reported];
+  const failed = failures[0] && {
+    reason: failures[0].reason,
+    message: failures.map(({ message }) => message).join('; '),
+  };
+  const missing = failed ?? awaitedRollout(observed) ?? awaitedCondition(observed);
+
+  const managedDeployments = deployment ? 1 : 0;
+  const readyDeployments = deployment && isAvailable(deployment) ? 1 : 0;
+  const ready = managedDeployments === readyDeployments;
+  const image = servedImage(observed);
+  return {
+    pending: !failed && missing !== undefined,
+    status: {
+      ready,
+      deployments: { managedDeployments, readyDeployments },
+      observedGeneration: frontend.metadata.generation,
+      ...(image && { rollout: { image } }),
+    },
+    conditions: {
+      FrontendsReady: {
+        status: ready ? 'True' : 'False',
+        reason: 'NoError',
+        message: `${readyDeployments} of ${managedDeployments} Deployments are available`,
+      },
+      // The other controllers send their own Warning Events.
+      ReconciliationFailed: failed
+        ? { status: 'True', reason: 'Error', message: failed.message, warn: observed.failures.length > 0 }
+        : { status: 'False', reason: 'NoError' },
+      ReconciliationSuccessful: { status: failed ? 'False' : 'True', reason: 'NoError' },
+      Ready: missing ? { status: 'False', ...missing } : { status: 'True', reason: 'Ready' },
+    },
+  };
+}
+
+function servedImage({ deployment }: Observed): string | undefined {
+  if (!deployment || !isFinished(deployment)) return undefined;
+  return deployment.spec.template.spec?.containers.find(({ name }) => name === containerName)?.image;
+}
+
+function awaitedRollout({ frontend, environment, deployment, held }: Observed): Failure | undefined {
+  if (!environment || !runsContainers(frontend, environment)) return undefined;
+  if (held === 'ForConfig') {
+    const message = `waiting for ingress-config to publish ConfigMap ${mainConfigMapName(environment)}`;
+    return { reason: 'WaitingForConfig', message };
+  }
+  if (held === 'ForRemoval' || !deployment) {
+    return { reason: 'RollingOut', message: 'waiting for the old Deployment to go' };
+  }
+  return isFinished(deployment) ? undefined : { reason: 'RollingOut', message: describeRollout(deployment) };
+}
+
+function awaitedCondition({ frontend, environment }: Observed): Failure | undefined {
+  const pushes = environment && callsForPush(frontend, environment);
+  for (const type of ['IngressReady', 'ConfigPublished', ...(pushes ? ['AssetsPushed'] : [])]) {
+    const condition = currentCondition(frontend, type);
+    // `NotRequired` dates from before the environment called for a push, which moved no generation.
+    if (!condition || condition.reason === 'NotRequired') {
+      return { reason: 'Waiting', message: `${type}: not yet reported` };
+    }
+    const { status, reason = 'Waiting', message } = condition;
+    if (status !== 'True') return { reason, message: `${type}: ${message || reason}` };
+  }
+  return undefined;
+}
