@@ -1,6 +1,6 @@
-// Installs and builds what is stale, then runs jest. Usage: test.mjs [JEST_ARG...]
+// Installs dependencies and programs, builds what is stale, then runs jest. Usage: test.mjs [JEST_ARG...]
 import { spawnSync } from 'node:child_process';
-import { build } from './build.mjs';
+import { build, bundlePath } from './build.mjs';
 import { root } from './install.mjs';
 
 function node(...args) {
@@ -9,6 +9,7 @@ function node(...args) {
 }
 
 await build();
+node(bundlePath('local'), '--install-only');
 node(
   '--experimental-vm-modules',
   '--disable-warning=ExperimentalWarning',

@@ -1,0 +1,29 @@
+import type { LocalCluster } from './cluster';
+
+/** What one replica needs on the local cluster, beyond the flags that every controller takes. */
+export interface Extras {
+  args?: string[];
+  env?: NodeJS.ProcessEnv;
+  /** Runs whenever the replica has become ready, so it must bear repeating. */
+  afterStart?: () => Promise<unknown>;
+}
+
+/** Called once per replica, before its first start. `cluster.site` gives it files and ports. */
+type Setup = (cluster: LocalCluster, replica: number) => Extras | Promise<Extras>;
+
+export const APPS: Record<string, Setup> = {
+  consul: (cluster) => ({
+    args: ['--datacenter=dc1'],
+    env: cluster.options.consul ? { CONSUL_HTTP_ADDR: cluster.consul.url, CONSUL_HTTP_SSL: undefined } : {},
+  }),
+};
+
+/** For those of the asset store's settings that are unset. Nothing connects to it: no Job really runs. */
+export const PLACEHOLDERS = {
+  PUSHCACHE_AWS_ACCESS_KEY_ID: 'placeholder-key-id',
+  PUSHCACHE_AWS_SECRET_ACCESS_KEY: 'placeholder-secret-key',
+  PUSHCACHE_AWS_BUCKET_NAME: 'frontend',
+  PUSHCACHE_AWS_REGION: 'us-east-1',
+  PUSHCACHE_AWS_ENDPOINT: 'assets.invalid',
+  PUSHCACHE_AWS_PORT: '9000',
+};
