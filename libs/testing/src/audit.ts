@@ -1,0 +1,93 @@
+import { readFileSync, statSync } from 'node:fs';
+import { until } from '@tessera/local';
+
+/** One finished request of a controller. */
+export interface AuditedRequest {
+  /** The controller's name, such as `jobs`. */
+  app: string;
+  verb: string;
+  uri: string;
+  code: number;
+  resource?: string;
+  subresource?: string;
+  namespace?: string;
+  name?: string;
+}
+
+/** Keeps the requests after the mark `since` that have these values. */
+export type AuditFilter = Partial<AuditedRequest> & { since?: number };
+
+interface AuditEvent {
+  stage: string;
+  verb: string;
+  requestURI: string;
+  user: { username: string };
+  objectRef?: Pick<AuditedRequest, 'resource' | 'subresource' | 'namespace' | 'name'>;
+  responseStatus?: { code: number };
+}
+
+const WRITES = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
+
+function summary({ verb, requestURI, user, objectRef, responseStatus }: AuditEvent): AuditedRequest {
+  const { resource, subresource, namespace, name } = objectRef ?? {};
+  const app = user.username.replace(/^.*:(tessera-)?/, '');
+  return {
+    app,
+    verb,
+    uri: requestURI,
+    code: responseStatus?.code ?? 0,
+    resource,
+    subresource,
+    namespace,
+    name,
+  };
+}
+
+/** What the API server saw of the controllers, apart from watches and Leases. */
+export class Audit {
+  constructor(private readonly file: string) {}
+
+  /** The present end of the log, for `since`. */
+  mark(): number {
+    return statSync(this.file).size;
+  }
+
+  requests({ since = 0, ...values }: AuditFilter = {}): AuditedRequest[] {
+    const log = readFileSync(this.file);
+    // A mark may have been taken while a line was half written.
+    const start = since === 0 ? 0 : log.lastIndexOf('\n', since - 1) + 1;
+    const wanted = Object.entries(values) as [keyof AuditedRequest, unknown][];
+    return log
+      .toString('utf8', start)
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line) as AuditEvent)
+      .filter(({ stage }) => stage === 'ResponseComplete')
+      .map(summary)
+      .filter(({ verb, resource }) => verb !== 'watch' && resource !== 'leases')
+      .filter((request) => wanted.every(([key, value]) => request[key] === value));
+  }
+
+  /** Refused writes count too. Dry runs do not. */
+  writes(filter?: AuditFilter): AuditedRequest[] {
+    return this.requests(filter).filter(({ verb, uri }) => WRITES.has(verb) && !/[?&]dryRun=/.test(uri));
+  }
+
+  /** Waits until no matching request has come for `ms`, and returns a mark. */
+  async untilQuiet({
+    ms = 1500,
+    ...filter
+  }: Omit<AuditFilter, 'since'> & { ms?: number } = {}): Promise<number> {
+    let since = this.mark();
+    let lastAt = performance.now();
+    let last: AuditedRequest | undefined;
+    await until('the controllers are quiet', () => {
+      const now = this.mark();
+      const latest = this.requests({ ...filter, since }).at(-1);
+      if (latest) [since, lastAt, last] = [now, performance.now(), latest];
+      if (performance.now() - lastAt >= ms) return true;
+      throw new Error(`the last request was ${JSON.stringify(last)}`);
+    });
+    return this.mark();
+  }
+}
