@@ -1,14 +1,26 @@
 import type { Kind } from './kind';
 import type { KubeObject, ObjectName } from './object';
 
+interface Wanted {
+  kind: Kind;
+  body: KubeObject;
+  /** Held back unless the step before it is done: a Job must not start without its own Secret. */
+  needsPrevious?: boolean;
+  /** An object that this one takes the place of. It is not deleted until this step is done. */
+  succeeds?: { kind: Kind; name: ObjectName };
+}
+
 /** One object that a planner wants. An owned object that no step names is deleted. */
 export type Step =
-  /** Create it, or bring it to this body. The fields at `handOver`, which the body lacks, keep their values. */
-  | { action: 'apply'; kind: Kind; body: KubeObject; handOver?: string[][] }
+  /**
+   * Create it, or bring it to this body. `handOver` is the path of a field that the body leaves to somebody
+   * else, such as `spec.replicas`: it keeps its live value instead of being reset.
+   */
+  | (Wanted & { action: 'apply'; handOver?: readonly string[] })
   /** Create it if it is missing, and never edit it. */
-  | { action: 'create'; kind: Kind; body: KubeObject }
+  | (Wanted & { action: 'create' })
   /** Delete what is there, wait until it has gone, then create it. */
-  | { action: 'replace'; kind: Kind; body: KubeObject }
+  | (Wanted & { action: 'replace' })
   /** Held back: neither written nor deleted. */
   | { action: 'keep'; kind: Kind; name: ObjectName };
 
@@ -29,4 +41,9 @@ export type FailedChange = Extract<Change, { result: 'failed' }>;
 
 export function isFailed(change: Change): change is FailedChange {
   return change.result === 'failed';
+}
+
+/** The object is now as planned. */
+export function isDone({ result }: Change): boolean {
+  return result === 'created' || result === 'configured' || result === 'unchanged';
 }
