@@ -1,5 +1,5 @@
 import type { Kind } from './kind';
-import type { KubeObject, ObjectName } from './object';
+import type { KubeObject, ObjectName, Stored } from './object';
 
 interface Wanted {
   kind: Kind;
@@ -30,7 +30,9 @@ export function targetOf(step: Step): ObjectName {
 
 /** What a step, or pruning, did to one object. Logs, metrics and conditions all read this one value. */
 export type Change = { kind: Kind; name: ObjectName } & (
-  | { result: 'created' | 'configured' | 'unchanged' | 'deleted' | 'kept' }
+  | { result: 'created' | 'configured' | 'unchanged'; object: Stored }
+  /** `gone`: it was due for pruning and had gone already. */
+  | { result: 'deleted' | 'gone' | 'kept' }
   /** The old object is still terminating. Its removal wakes the owner again. */
   | { result: 'waiting' }
   /** Not done. `NameTaken`: the object is somebody else's. `KindNotServed`: its CRD is missing. */
@@ -44,6 +46,6 @@ export function isFailed(change: Change): change is FailedChange {
 }
 
 /** The object is now as planned. */
-export function isDone({ result }: Change): boolean {
-  return result === 'created' || result === 'configured' || result === 'unchanged';
+export function isDone(change: Change): change is Extract<Change, { object: Stored }> {
+  return 'object' in change;
 }

@@ -1,0 +1,69 @@
+import { type FieldSet, type KubeObject, isRecord } from '@tessera/objects';
+
+/** What `manager` owns by server-side apply, in the main resource or in a subresource. */
+export function appliedFields(
+  object: KubeObject,
+  manager: string,
+  subresource?: string,
+): FieldSet | undefined {
+  return object.metadata.managedFields?.find(
+    (entry) => entry.manager === manager && entry.operation === 'Apply' && entry.subresource === subresource,
+  )?.fieldsV1;
+}
+
+export function fieldsAt(fields: FieldSet | undefined, path: readonly string[]): FieldSet | undefined {
+  return path.reduce((node, name) => node?.[`f:${name}`], fields);
+}
+
+/**
+ * Whether `fields` still holds every field of `body`. Whoever changes or removes a field takes it out of our set,
+ * so this finds drift without comparing values, which the server normalises (`1000m` is stored as `1`).
+ */
+export function ownsEveryField(fields: FieldSet | undefined, body: KubeObject): boolean {
+  const { apiVersion, kind, metadata, ...content } = body;
+  const { name, namespace, ...owned } = metadata;
+  return owns(fields, { ...content, metadata: owned });
+}
+
+function owns(node: FieldSet | undefined, value: unknown): boolean {
+  if (isEmpty(value)) return true;
+  if (!node) return false;
+  // A leaf: a scalar, or a list or map that is owned whole.
+  if (Object.keys(node).length === 0) return true;
+  if (Array.isArray(value)) return value.every((item) => owns(itemNode(node, item), item));
+  return !isRecord(value) || Object.entries(value).every(([name, field]) => owns(node[`f:${name}`], field));
+}
+
+function isEmpty(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return value === undefined || value === null || (isRecord(value) && Object.values(value).every(isEmpty));
+}
+
+function itemNode(list: FieldSet, item: unknown): FieldSet | undefined {
+  const match = Object.keys(list).find((key) => {
+    if (key === '.') return false;
+    const identity: unknown = JSON.parse(key.slice(2));
+    if (!isRecord(identity) || !isRecord(item)) return identity === item;
+    // The server fills in a key that has a default, such as a port's protocol.
+    return Object.entries(identity).every(
+      ([name, value]) => item[name] === undefined || item[name] === value,
+    );
+  });
+  return match === undefined ? undefined : list[match];
+}
+
+export function union(a: FieldSet, b: FieldSet): FieldSet {
+  const keys = [...new Set([...Object.keys(a), ...Object.keys(b)])];
+  return Object.fromEntries(keys.map((key) => [key, union(a[key] ?? {}, b[key] ?? {})]));
+}
+
+/** The paths of `a` that `b` lacks. */
+export function difference(a: FieldSet, b: FieldSet): FieldSet {
+  return Object.fromEntries(
+    Object.entries(a).flatMap(([key, node]) => {
+      const taken = b[key];
+      const rest = taken ? difference(node, taken) : node;
+      return taken && Object.keys(rest).length === 0 ? [] : [[key, rest]];
+    }),
+  );
+}
