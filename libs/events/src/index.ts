@@ -1,0 +1,4 @@
+export * from './bus';
+export * from './cloud-event';
+export * from './contracts';
+export * from './nats';
