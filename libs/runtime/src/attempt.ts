@@ -1,0 +1,245 @@
+import { randomBytes } from 'node:crypto';
+import { StaleError, type Write, Writer, converge } from '@tessera/apply';
+import { ConditionChanged, ObjectPruned, announce } from '@tessera/events';
+import { ApiError, type Cache, messageOf } from '@tessera/kube';
+import {
+  type Change,
+  CustomResourceDefinitions,
+  Events,
+  type Kind,
+  type Step,
+  type Stored,
+  describe,
+  isTerminating,
+  keyOf,
+  resourceName,
+  typeOf,
+} from '@tessera/objects';
+import type { Follows } from './follows';
+import { inventoryOf } from './inventory';
+import type { ClusterAccess, Context, Outcome, Reconciler, Report, Requeue } from './reconciler';
+import type { Services } from './services';
+import { type StatusUpdate, planStatus } from './status';
+import { type Warning, warningEvent, warningId } from './warning';
+
+/** What is remembered about a key between its reconciles. Losing it costs requests, never correctness. */
+export interface KeyMemory {
+  failures: number;
+  /** Since when a provisional status has been held back. */
+  provisionalSince?: number;
+  /** The objects that the last plan had to look up by name. */
+  taken?: Set<string>;
+  /** The warnings that the last reconcile raised. */
+  warned?: Set<string>;
+}
+
+/** How long a key waits for the caches to show its own writes. */
+const CATCH_UP_MS = 10_000;
+
+/** One reconcile of one object: its finalizer, the reconciler's own work, then status and events. */
+export class Attempt {
+  readonly #context: Context;
+  readonly #writes: { cluster: Cache; write: Write }[] = [];
+  readonly #warned = new Set<string>();
+  #object: Stored;
+  #refused = false;
+
+  constructor(
+    private readonly reconciler: Reconciler,
+    object: Stored,
+    private readonly memory: KeyMemory,
+    private readonly follows: Follows,
+    private readonly services: Services,
+    private readonly fence: () => void,
+  ) {
+    this.#object = object;
+    let log: Context['log'] | undefined;
+    this.#context = {
+      ...this.#access(services.cluster),
+      caches: services.caches,
+      signal: services.signal,
+      get log() {
+        return (log ??= services.log.child({ controller: reconciler.name, key: keyOf(object.metadata) }));
+      },
+      now: () => new Date(),
+      fence,
+      on: (cluster) => this.#access(cluster),
+      applyPlan: (steps) => this.#applyPlan(steps),
+      definitionIsGoing: (kind) => this.#definitionIsGoing(kind),
+      report: (report) => this.#report(report),
+      publish: (announcement) => services.bus.publish(this.#object, announcement),
+      warnOnce: (reason, message, about = object) => this.#warnOnce({ about, reason, message }),
+    };
+  }
+
+  async run(): Promise<Requeue> {
+    const outcome = await this.#decide();
+    const heldMs = 'untouched' in outcome ? undefined : await this.#conclude(outcome);
+    this.memory.warned = this.#warned.size > 0 ? this.#warned : undefined;
+    const delays = [outcome.requeueAfterMs, heldMs].filter((ms) => ms !== undefined);
+    return {
+      retry: outcome.retry || this.#refused,
+      requeueAfterMs: delays.length > 0 ? Math.min(...delays) : undefined,
+    };
+  }
+
+  /** Resolves once the caches show this attempt's writes, so that the next one does not repeat them. */
+  async caughtUp(): Promise<void> {
+    await Promise.all(
+      this.#writes.map(({ cluster, write: { effect, kind, object } }) =>
+        effect === 'stored'
+          ? cluster.shows(kind, object, CATCH_UP_MS)
+          : cluster.movesPast(kind, object, CATCH_UP_MS),
+      ),
+    );
+  }
+
+  async #decide(): Promise<Outcome<string>> {
+    const { reconciler } = this;
+    const context = this.#context;
+    if (isTerminating(this.#object)) {
+      const outcome = (await reconciler.finalize?.(this.#object, context)) ?? 'done';
+      return outcome === 'done' ? ((await this.#setFinalizer('remove')) ?? { untouched: true }) : outcome;
+    }
+    if (reconciler.finalizer) {
+      const refusal = await this.#setFinalizer(
+        (await reconciler.holdFinalizer?.(this.#object, context)) ?? 'add',
+      );
+      if (refusal) return refusal;
+    }
+    return reconciler.reconcile(this.#object, context);
+  }
+
+  async #setFinalizer(change: 'add' | 'remove' | 'leave'): Promise<Outcome<string> | undefined> {
+    const { finalizer, for: source } = this.reconciler;
+    if (!finalizer || change === 'leave') return undefined;
+    try {
+      await this.#context.writer[change === 'add' ? 'addFinalizer' : 'removeFinalizer'](
+        source.kind,
+        this.#object,
+        finalizer,
+      );
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof ApiError) || !this.reconciler.finalizerRefused) throw error;
+      return { ...this.reconciler.finalizerRefused(error, this.#object), retry: true };
+    }
+  }
+
+  /** Writes the outcome's status, or returns for how much longer it is held back. */
+  async #conclude(outcome: Report<string> & { provisionalMs?: number }): Promise<number | undefined> {
+    const update = this.#planStatus(outcome);
+    if (update && outcome.provisionalMs) {
+      const now = performance.now();
+      const remainingMs = (this.memory.provisionalSince ??= now) + outcome.provisionalMs - now;
+      if (remainingMs > 1) return remainingMs;
+    }
+    if (update) await this.#writeStatus(update, outcome);
+    this.memory.provisionalSince = undefined;
+    return undefined;
+  }
+
+  async #report(report: Report<string>): Promise<boolean> {
+    const update = this.#planStatus(report);
+    if (update) await this.#writeStatus(update, report);
+    return update !== undefined;
+  }
+
+  #planStatus(report: Report<string>): StatusUpdate | undefined {
+    const { caches, manager, metrics } = this.services;
+    // Another manager's status write changes nothing that was decided here, and need not cost a conflict.
+    const [seen, cached] = [this.#object.metadata, caches.of(this.reconciler.for).get(this.#object.metadata)];
+    if (cached?.metadata.uid === seen.uid && cached.metadata.generation === seen.generation)
+      this.#advance(cached);
+    const update = planStatus(this.reconciler, this.#object, report, manager, new Date());
+    if (!update) metrics.writesSkipped.inc({ kind: this.#object.kind });
+    return update;
+  }
+
+  async #writeStatus(
+    { status, transitions, warnings }: StatusUpdate,
+    { events = [] }: Report<string>,
+  ): Promise<void> {
+    const context = this.#context;
+    await context.writer.applyStatus(this.reconciler.for.kind, this.#object, status);
+    for (const announcement of events) context.publish(announcement);
+    for (const { type, status, reason, message } of transitions) {
+      context.log.info({ type, status, reason, detail: message || undefined }, 'condition changed');
+      context.publish(announce(ConditionChanged, { type, status, reason, message }));
+    }
+    for (const { type, reason = type, message = '' } of warnings) {
+      await this.#send({ about: this.#object, reason, message }, randomBytes(8).toString('hex'));
+    }
+  }
+
+  async #applyPlan(steps: readonly Step[]): Promise<Change[]> {
+    const { metrics, formerManager } = this.services;
+    const context = this.#context;
+    const taken = { before: this.memory.taken, now: new Set<string>() };
+    const inventory = inventoryOf(this.#object, this.reconciler, context, taken);
+    const changes = await converge(steps, { writer: context.writer, inventory, formerManager });
+    this.memory.taken = taken.now;
+    for (const change of changes) {
+      const { kind, name, result } = change;
+      if (result === 'unchanged') metrics.writesSkipped.inc({ kind: kind.kind });
+      if (result === 'unchanged' || result === 'kept' || result === 'gone') continue;
+      metrics.changes.inc({ kind: kind.kind, result });
+      const object = describe({ kind: kind.kind, metadata: name });
+      if (result === 'failed')
+        context.log.warn({ object, reason: change.reason, detail: change.message }, 'not applied');
+      else context.log.info({ object, action: result }, 'applied');
+      if (result === 'failed' && change.reason === 'WriteRefused') this.#refused = true;
+      if (result === 'deleted')
+        context.publish(
+          announce(ObjectPruned, { target: { ...typeOf(kind), ...name }, reason: 'NoLongerWanted' }),
+        );
+    }
+    return changes;
+  }
+
+  async #definitionIsGoing(kind: Kind): Promise<boolean> {
+    const definition = await this.#context.live.get(CustomResourceDefinitions, { name: resourceName(kind) });
+    return !definition || isTerminating(definition);
+  }
+
+  async #warnOnce(warning: Warning): Promise<void> {
+    const id = warningId(warning);
+    if (!this.#warned.has(id) && !this.memory.warned?.has(id)) {
+      const { metadata } = warningEvent(warning, id, this.services.manager, new Date());
+      if (!(await this.#context.live.get(Events, metadata))) await this.#send(warning, id);
+    }
+    this.#warned.add(id);
+  }
+
+  /** An Event is a courtesy: losing one must not fail the reconcile. */
+  async #send(warning: Warning, suffix: string): Promise<void> {
+    const { writer, log } = this.#context;
+    await writer
+      .post(Events, warningEvent(warning, suffix, writer.manager, new Date()))
+      .catch((error: unknown) => {
+        if (error instanceof StaleError) throw error;
+        log.warn({ reason: warning.reason, error: messageOf(error) }, 'could not send an Event');
+      });
+  }
+
+  #advance(object: Stored): void {
+    if (BigInt(object.metadata.resourceVersion) > BigInt(this.#object.metadata.resourceVersion))
+      this.#object = object;
+  }
+
+  #access(cluster: Cache): ClusterAccess {
+    const { uid, generation } = this.#object.metadata;
+    const onWrite = (write: Write): void => {
+      this.#writes.push({ cluster, write });
+      const { metadata } = write.object;
+      if (write.effect === 'stored' && metadata.uid === uid && metadata.generation === generation)
+        this.#advance(write.object);
+    };
+    return {
+      follow: (source) => this.follows.follow(keyOf(this.#object.metadata), cluster, source),
+      live: cluster.client,
+      discovery: cluster.discovery,
+      writer: new Writer(cluster.client, this.services.manager, { fence: this.fence, onWrite }),
+    };
+  }
+}

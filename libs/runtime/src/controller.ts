@@ -1,0 +1,185 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { StaleError } from '@tessera/apply';
+import { ApiError, TransportError } from '@tessera/kube';
+import { type Stored, isTerminating, keyOf, nameOf } from '@tessera/objects';
+import { Attempt, type KeyMemory } from './attempt';
+import { backoffMs } from './backoff';
+import { Follows } from './follows';
+import { WorkQueue } from './queue';
+import type { Reconciler, Requeue } from './reconciler';
+import type { Services } from './services';
+import { connectWakes } from './wakes';
+
+type Result = 'success' | 'error' | 'requeue' | 'requeue_after';
+const STALE_BACKOFF = { baseMs: 5, maxMs: 5000 };
+
+/** Runs one reconciler: takes keys from its queue, and decides when each comes back. */
+export class Controller {
+  readonly queue = new WorkQueue(() => this.#onReady());
+  readonly concurrency: number;
+  readonly #follows = new Follows((key) => this.queue.add(key));
+  readonly #memory = new Map<string, KeyMemory>();
+  readonly #running = new Set<Promise<void>>();
+  readonly #labels: { controller: string };
+  #scheduled = false;
+
+  constructor(
+    readonly reconciler: Reconciler,
+    private readonly services: Services,
+  ) {
+    this.concurrency = reconciler.concurrency ?? services.settings.concurrency;
+    this.#labels = { controller: reconciler.name };
+  }
+
+  get active(): number {
+    return this.#running.size;
+  }
+
+  /** Call once, when the caches are full. */
+  connect(): void {
+    connectWakes(this.reconciler, this.queue, this.services);
+  }
+
+  /** The objects that are this replica's to reconcile. */
+  owned(): Stored[] {
+    const objects = this.services.caches.of(this.reconciler.for).list();
+    return objects.filter((object) => this.services.membership.owns(this.#shardOf(object)));
+  }
+
+  /** Looks at every object again, behind whatever is urgent. */
+  replan(): void {
+    for (const { metadata } of this.owned()) this.queue.add(keyOf(metadata), 'background');
+    this.#schedule();
+  }
+
+  /** Looks at the keys that this replica has gained or lost. */
+  rebalance(): void {
+    const owned = new Set(this.owned().map(({ metadata }) => keyOf(metadata)));
+    for (const key of owned) if (!this.#memory.has(key)) this.queue.add(key, 'background');
+    for (const key of this.#memory.keys()) if (!owned.has(key)) this.queue.add(key, 'background');
+    this.#schedule();
+  }
+
+  async drain(): Promise<void> {
+    await Promise.all(this.#running);
+  }
+
+  #onReady(): void {
+    this.services.metrics.queueAdds.inc({ ...this.#labels, name: this.reconciler.name });
+    this.#schedule();
+  }
+
+  /** Workers start on the next turn of the event loop, so that watches and probes get theirs during a long replan. */
+  #schedule(): void {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    setImmediate(() => {
+      this.#scheduled = false;
+      while (
+        this.active < this.concurrency &&
+        !this.services.signal.aborted &&
+        this.services.phase() !== 'paused'
+      ) {
+        const next = this.queue.take();
+        if (!next) return;
+        const work = this.#work(next.key, next.waitedMs).finally(() => {
+          this.#running.delete(work);
+          this.#schedule();
+        });
+        this.#running.add(work);
+      }
+    });
+  }
+
+  async #work(key: string, waitedMs: number): Promise<void> {
+    const { reconciler, services } = this;
+    const object = services.caches.of(reconciler.for).get(nameOf(key));
+    if (!object || !services.membership.owns(this.#shardOf(object))) this.#forget(key);
+    else if (this.#hasWork(object)) return this.#reconcile(key, object, waitedMs);
+    this.queue.done(key);
+  }
+
+  #hasWork(object: Stored): boolean {
+    if (!isTerminating(object)) return this.services.phase() === 'running';
+    return object.metadata.finalizers?.some((name) => name === this.reconciler.finalizer) ?? false;
+  }
+
+  async #reconcile(key: string, object: Stored, waitedMs: number): Promise<void> {
+    const { reconciler, services } = this;
+    const { metrics } = services;
+    const memory = this.#memory.get(key) ?? { failures: 0 };
+    this.#memory.set(key, memory);
+    metrics.queueWait.observe({ ...this.#labels, name: reconciler.name }, waitedMs / 1000);
+
+    const started = performance.now();
+    const attempt = new Attempt(reconciler, object, memory, this.#follows, services, this.#fence(object));
+    const result = await attempt.run().then(
+      (requeue) => this.#finished(key, memory, requeue),
+      (error: unknown) => this.#failed(key, memory, error),
+    );
+    const tookMs = performance.now() - started;
+    metrics.reconcileTime.observe(this.#labels, tookMs / 1000);
+    metrics.reconciles.inc({ ...this.#labels, result });
+    if (result === 'error') metrics.reconcileErrors.inc(this.#labels);
+
+    // The worker is free now; only this key waits.
+    const restMs = (reconciler.spacingMs ?? 0) - tookMs;
+    const rest = restMs > 0 ? sleep(restMs, undefined, { ref: false }) : undefined;
+    void Promise.all([attempt.caughtUp(), rest]).then(() => this.queue.done(key));
+  }
+
+  #fence(object: Stored): () => void {
+    const { membership } = this.services;
+    const [shard, term] = [this.#shardOf(object), membership.term];
+    return () => {
+      if (membership.term !== term || !membership.owns(shard) || !this.#mayWrite(object)) {
+        throw new StaleError('this replica may no longer write for the key');
+      }
+    };
+  }
+
+  #mayWrite(object: Stored): boolean {
+    const phase = this.services.phase();
+    return phase === 'running' || (phase === 'finalizing' && isTerminating(object));
+  }
+
+  #finished(key: string, memory: KeyMemory, { retry, requeueAfterMs }: Requeue): Result {
+    this.#follows.settle(key);
+    if (requeueAfterMs !== undefined) this.queue.addAfter(key, requeueAfterMs);
+    if (retry) {
+      this.#retry(key, memory, this.reconciler.backoff);
+      return 'error';
+    }
+    memory.failures = 0;
+    return requeueAfterMs === undefined ? 'success' : 'requeue_after';
+  }
+
+  #failed(key: string, memory: KeyMemory, err: unknown): Result {
+    const { log, signal } = this.services;
+    const stale = err instanceof StaleError || signal.aborted;
+    this.#retry(key, memory, stale ? STALE_BACKOFF : this.reconciler.backoff);
+    // The server's errors need no stack, and their details may quote what was sent.
+    const detail =
+      err instanceof ApiError || err instanceof TransportError || err instanceof StaleError
+        ? { error: err.message }
+        : { err };
+    if (stale) log.debug({ ...this.#labels, key, ...detail }, 'looking again');
+    else log.error({ ...this.#labels, key, ...detail }, 'reconcile failed');
+    return stale ? 'requeue' : 'error';
+  }
+
+  #retry(key: string, memory: KeyMemory, backoff: Reconciler['backoff']): void {
+    this.services.metrics.queueRetries.inc({ ...this.#labels, name: this.reconciler.name });
+    this.queue.addAfter(key, backoffMs(++memory.failures, backoff));
+  }
+
+  #forget(key: string): void {
+    if (!this.#memory.delete(key)) return;
+    this.#follows.forget(key);
+    this.reconciler.forget?.(key);
+  }
+
+  #shardOf(object: Stored): string {
+    return this.reconciler.shardBy?.(object) ?? keyOf(object.metadata);
+  }
+}

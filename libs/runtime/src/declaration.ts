@@ -1,0 +1,101 @@
+import type { Contract } from '@tessera/events';
+import type { Index, Source, View } from '@tessera/kube';
+import { type Kind, type KubeObject, type Stored, sameJson } from '@tessera/objects';
+
+/** Cached objects of one source. */
+export interface CachedView<T extends KubeObject> extends View<T> {
+  /** False while the kind's CRD is missing. */
+  readonly served: boolean;
+}
+
+/** The caches of every source that the app's reconcilers declare. They are complete whenever app code runs. */
+export interface Caches {
+  of<T extends KubeObject>(source: Source<T>): CachedView<T>;
+}
+
+/** Waits for `waitMs` of quiet, but no longer than `maxWaitMs` after the first change. */
+export interface Debounce {
+  waitMs: number;
+  maxWaitMs: number;
+}
+
+/** A related kind. Its changes are mapped to the keys of the objects to reconcile. */
+export interface Watch<S extends KubeObject = KubeObject> {
+  source: Source<S>;
+  /** Called with the old and with the new version. Keys are `keyOf(metadata)`. */
+  keys(object: Stored<S>, caches: Caches): readonly string[];
+  /** Which updates matter; all, by default. Additions and deletions always do. */
+  changed?(before: Stored<S>, after: Stored<S>): boolean;
+  debounce?: Debounce;
+  /**
+   * Makes this a handover from another controller: the event wakes the keys, once the cache has caught up with it.
+   * `changed` picks out the fact in status, which wakes them when NATS is away or the event is overdue.
+   */
+  event?: Contract;
+}
+
+/** Gives a watch's callbacks the source's type. */
+export function watch<S extends KubeObject>(declared: Watch<S>): Watch {
+  return declared;
+}
+
+/** The spec or the labels changed, or deletion began: anything but status and bookkeeping. */
+export function intentChanged(before: KubeObject, after: KubeObject): boolean {
+  const intentOf = ({ metadata }: KubeObject): unknown => [
+    metadata.generation,
+    metadata.labels,
+    metadata.deletionTimestamp,
+  ];
+  return !sameJson(intentOf(before), intentOf(after));
+}
+
+/** Objects that a reconciler's plans hold. A change to one wakes its owner. */
+export interface Owned<O extends KubeObject = KubeObject> {
+  source: Source<O>;
+  /** The owner's key, for an object that cannot carry an ownerReference. */
+  ownerKey?: Index<KubeObject>;
+  changed?(before: Stored<O>, after: Stored<O>): boolean;
+}
+
+/** What a reconciler watches and writes. RBAC and the ownership table are generated from it. */
+export interface Declaration<T extends KubeObject = KubeObject, C extends string = string> {
+  /** The `controller` label of its metrics; unique within the app. */
+  name: string;
+  for: Source<T>;
+  /** Which updates of the object itself wake it; all, by default. A change of its finalizers always does. */
+  changed?(before: Stored<T>, after: Stored<T>): boolean;
+  /** The conditions that it owns. Every outcome must account for all of them. */
+  conditions: readonly C[];
+  /** The other top-level status fields that it owns. */
+  statusFields?: readonly string[];
+  /**
+   * The CRD may be another project's, with conditions that are an atomic list and have no `observedGeneration`.
+   * Otherwise the app stays unready until conditions are a list-map that several managers can share.
+   */
+  plainConditions?: boolean;
+  finalizer?: string;
+  owns?: readonly Owned[];
+  watches?: readonly Watch[];
+  /** Kinds that it passes to `context.follow`. */
+  follows?: readonly Kind[];
+  publishes?: readonly Contract[];
+  /** Keys with the same value go to the same replica. By default each object stands alone. */
+  shardBy?(object: Stored<T>): string;
+}
+
+/** Infers the object's type and the union of the conditions. */
+export function declare<T extends KubeObject, const C extends string = never>(
+  declaration: Declaration<T, C>,
+): Declaration<T, C> {
+  return declaration;
+}
+
+export type ConditionsOf<D> = D extends { conditions: readonly (infer C extends string)[] } ? C : never;
+
+export function writesStatus({ conditions, statusFields = [] }: Declaration): boolean {
+  return conditions.length + statusFields.length > 0;
+}
+
+export function sourcesOf({ for: primary, owns = [], watches = [] }: Declaration): Source[] {
+  return [primary, ...[...owns, ...watches].map(({ source }) => source)];
+}

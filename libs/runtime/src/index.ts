@@ -1,0 +1,10 @@
+export * from './app';
+export { retryBudget } from './backoff';
+export * from './declaration';
+export * from './flags';
+export { scrapedGauge } from './gauges';
+export { LEASE_RULES, type Right, clusterRules, rightsOn } from './rbac';
+export * from './reconciler';
+export { describeRight, missingRights } from './rights-check';
+export { run } from './run';
+export { type Address, COMMON_FLAGS, addressFlag } from './settings';

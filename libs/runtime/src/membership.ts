@@ -1,0 +1,215 @@
+import { randomUUID } from 'node:crypto';
+import { StaleError, Writer } from '@tessera/apply';
+import { type Cache, type Informer, messageOf } from '@tessera/kube';
+import { type Lease, Leases, type ObjectName, type Stored, sha256, typeOf } from '@tessera/objects';
+import type { Logger } from 'pino';
+import { hasRunOut } from './lease-clock';
+import { rendezvous } from './rendezvous';
+
+const CONTROLLER_LABEL = 'tessera.dev/controller';
+/** The Lease names among which its holder splits the keys. It never works beyond its share of that split. */
+const MEMBERS_ANNOTATION = 'tessera.dev/members';
+const DURATION_SECONDS = 15;
+const RENEW_MS = 3000;
+/** Writing stops this long after the last renewal was sent, which leaves the rest for requests under way. */
+const WRITABLE_MS = 11_000;
+const TICK_MS = 500;
+
+export interface MembershipOptions {
+  manager: string;
+  replicaId: string;
+  namespace: string;
+  log: Logger;
+  /** The set of keys that are ours may have changed. */
+  onChange(): void;
+  /** We were out, so others may have written: no cache can be trusted. Called before we own anything again. */
+  onReturn(): void;
+  /** Another process has taken our Lease. */
+  onReplaced(): void;
+}
+
+type State =
+  { step: 'outside' } | { step: 'member'; lease: Stored<Lease>; writableUntil: number } | { step: 'left' };
+
+/**
+ * Splits a controller's keys among its replicas, so that no key has two writers.
+ *
+ * A replica is a member while its Lease exists; the others delete one that has run out. Each publishes the split that
+ * it works by. A key is ours when the members, and our own published split, give it to us and nobody else's published
+ * split gives it to them. So a newcomer waits until the former owner has let go, or has run out.
+ */
+export class Membership {
+  /** Changes whenever this replica was out for a while. Work begun in an earlier term must not write. */
+  term = 0;
+  #state: State = { step: 'outside' };
+  #claims = new Map<string, string[]>();
+  #members: string[] = [];
+  #split = '';
+  #error: string | undefined;
+  #turn: Promise<void> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  readonly #name: ObjectName;
+  readonly #holder: string;
+  readonly #leases: Informer<Lease>;
+  readonly #writer: Writer;
+
+  constructor(
+    private readonly cluster: Cache,
+    private readonly options: MembershipOptions,
+  ) {
+    const { manager, replicaId, namespace } = options;
+    this.#name = { namespace, name: `${manager}-${sha256(replicaId).slice(0, 10)}` };
+    this.#holder = `${replicaId}_${randomUUID()}`;
+    this.#writer = new Writer(cluster.client, manager);
+    this.#leases = cluster.acquire({
+      kind: Leases,
+      namespace,
+      labels: { matchLabels: { [CONTROLLER_LABEL]: manager } },
+    });
+    this.#leases.onProgress(() => this.#observe());
+  }
+
+  get size(): number {
+    return this.#members.length;
+  }
+
+  /** Why this replica may not write at all. */
+  problem(): string | undefined {
+    if (this.#isWritable() && this.#claims.has(this.#name.name)) return undefined;
+    const cause =
+      this.#error ?? (this.#leases.error === undefined ? undefined : messageOf(this.#leases.error));
+    return `this replica holds no Lease in ${this.#name.namespace}${cause ? `: ${cause}` : ' yet'}`;
+  }
+
+  owns(shard: string): boolean {
+    const me = this.#name.name;
+    if (!this.#isWritable() || !this.#claims.has(me) || rendezvous(shard, this.#members) !== me) return false;
+    for (const [member, split] of this.#claims) {
+      if ((rendezvous(shard, split) === member) !== (member === me)) return false;
+    }
+    return true;
+  }
+
+  join(): void {
+    if (this.#timer || this.#state.step === 'left') return;
+    this.#timer = setInterval(() => this.#tick(), TICK_MS);
+    this.#tick();
+  }
+
+  /** Hands our keys over at once. Call it only when no reconcile is running. */
+  async leave(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    await this.#turn;
+    const state = this.#state;
+    this.#state = { step: 'left' };
+    if (state.step === 'member') await this.#writer.delete(Leases, state.lease, { exact: true });
+  }
+
+  #isWritable(): boolean {
+    return this.#state.step === 'member' && performance.now() < this.#state.writableUntil;
+  }
+
+  #observe(): void {
+    const leases = this.#leases.synced ? this.#leases.list() : [];
+    // Starts the clock of each version as it arrives.
+    for (const lease of leases) hasRunOut(lease);
+    const counts = ({ metadata, spec }: Lease): boolean =>
+      metadata.name !== this.#name.name || spec?.holderIdentity === this.#holder;
+    this.#claims = new Map(
+      leases.filter(counts).map((lease) => [lease.metadata.name, publishedSplit(lease)]),
+    );
+    this.#members = [...new Set([this.#name.name, ...this.#claims.keys()])].sort();
+    const split = JSON.stringify([...this.#claims].sort());
+    if (split === this.#split) return;
+    this.#split = split;
+    this.options.onChange();
+    this.#tick();
+  }
+
+  #tick(): void {
+    if (!this.#timer || this.#turn) return;
+    this.#turn = this.#step()
+      .then(
+        () => (this.#error = undefined),
+        (error: unknown) => {
+          if (error instanceof StaleError || messageOf(error) === this.#error) return;
+          this.#error = messageOf(error);
+          this.options.log.warn({ error: this.#error }, 'could not keep the Lease');
+        },
+      )
+      .then(() => (this.#turn = undefined));
+  }
+
+  async #step(): Promise<void> {
+    const state = this.#state;
+    if (state.step === 'outside' && this.#leases.synced) return this.#enter();
+    if (state.step !== 'member') return;
+    const due = performance.now() >= state.writableUntil - WRITABLE_MS + RENEW_MS;
+    const outdated = this.#leases.synced && publishedSplit(state.lease).join() !== this.#members.join();
+    if (due || outdated) await this.#renew(state.lease);
+    const expired = this.#leases
+      .list()
+      .find((lease) => lease.metadata.name !== this.#name.name && hasRunOut(lease));
+    // The exact version: if our watch is behind and its holder has renewed, nothing is deleted.
+    if (expired && this.#leases.synced && (await this.#writer.delete(Leases, expired, { exact: true }))) {
+      this.options.log.info(
+        { holder: expired.spec?.holderIdentity },
+        'removed a replica whose Lease ran out',
+      );
+    }
+  }
+
+  /** A Lease of our name is our own from before a restart, so there is nobody to wait for. */
+  async #enter(): Promise<void> {
+    const sent = performance.now();
+    const former = await this.cluster.client.get(Leases, this.#name);
+    const lease = await (former
+      ? this.#writer.apply(Leases, former, this.#body(), { exact: true })
+      : this.#writer.create(Leases, this.#body()));
+    if (lease) this.#hold(lease, sent);
+  }
+
+  async #renew(held: Stored<Lease>): Promise<void> {
+    const sent = performance.now();
+    try {
+      this.#hold(await this.#writer.apply(Leases, held, this.#body(), { exact: true }), sent);
+    } catch (error) {
+      if (!(error instanceof StaleError)) throw error;
+      const lease = await this.cluster.client.get(Leases, this.#name);
+      if (!lease) this.#state = { step: 'outside' };
+      else if (lease.spec?.holderIdentity !== this.#holder) {
+        this.#state = { step: 'left' };
+        this.options.onReplaced();
+        // An earlier renewal went through and its reply was lost.
+      } else if (this.#state.step === 'member') this.#state = { ...this.#state, lease };
+    }
+  }
+
+  #hold(lease: Stored<Lease>, sent: number): void {
+    const wasOut = !this.#isWritable();
+    if (wasOut && this.term++ > 0) this.options.onReturn();
+    this.#state = { step: 'member', lease, writableUntil: sent + WRITABLE_MS };
+    if (wasOut) this.options.onChange();
+  }
+
+  #body(): Lease {
+    return {
+      ...typeOf(Leases),
+      metadata: {
+        ...this.#name,
+        labels: { [CONTROLLER_LABEL]: this.options.manager },
+        annotations: { [MEMBERS_ANNOTATION]: this.#members.join() },
+      },
+      spec: {
+        holderIdentity: this.#holder,
+        leaseDurationSeconds: DURATION_SECONDS,
+        renewTime: new Date().toISOString().replace('Z', '000Z'),
+      },
+    };
+  }
+}
+
+function publishedSplit({ metadata }: Lease): string[] {
+  return (metadata.annotations?.[MEMBERS_ANNOTATION] ?? metadata.name).split(',');
+}

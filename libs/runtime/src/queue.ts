@@ -1,0 +1,94 @@
+import type { Debounce } from './declaration';
+
+/** `background` is for replans that probably find nothing to do, so that a user's edit never waits behind them. */
+export type Priority = 'urgent' | 'background';
+
+/** Longer delays overflow `setTimeout`, which then fires at once. Looking early is harmless. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+/** Keys waiting to be reconciled. A key is queued at most once, and is never handed out again before `done`. */
+export class WorkQueue {
+  /** Each key with the time since which it waits. */
+  readonly #ready: Record<Priority, Map<string, number>> = { urgent: new Map(), background: new Map() };
+  readonly #taken = new Map<string, { since: number; again?: Priority }>();
+  readonly #delayed = new Map<string, { timer: NodeJS.Timeout; due: number }>();
+  readonly #debounced = new Map<string, { timer: NodeJS.Timeout; deadline: number }>();
+
+  constructor(private readonly onReady: () => void) {}
+
+  get depth(): number {
+    return this.#ready.urgent.size + this.#ready.background.size;
+  }
+
+  /** How long the key that has been out longest has been out. */
+  get longestTakenMs(): number {
+    const [oldest] = this.#taken.values();
+    return oldest ? performance.now() - oldest.since : 0;
+  }
+
+  add(key: string, priority: Priority = 'urgent'): void {
+    const taken = this.#taken.get(key);
+    if (taken) {
+      if (taken.again !== 'urgent') taken.again = priority;
+      return;
+    }
+    const { urgent, background } = this.#ready;
+    if (urgent.has(key)) return;
+    const since = background.get(key) ?? performance.now();
+    if (priority === 'urgent') background.delete(key);
+    this.#ready[priority].set(key, since);
+    this.onReady();
+  }
+
+  /** Of several delays for one key, the one that ends first counts. Taking the key cancels it. */
+  addAfter(key: string, delayMs: number): void {
+    const due = performance.now() + delayMs;
+    const earlier = this.#delayed.get(key);
+    if (earlier && earlier.due <= due) return;
+    clearTimeout(earlier?.timer);
+    this.#delayed.set(key, { due, timer: this.#timer(key, delayMs, this.#delayed) });
+  }
+
+  addDebounced(key: string, { waitMs, maxWaitMs }: Debounce): void {
+    const now = performance.now();
+    const earlier = this.#debounced.get(key);
+    clearTimeout(earlier?.timer);
+    const deadline = Math.min(earlier?.deadline ?? Infinity, now + maxWaitMs);
+    // A timer that is set anew on every change might never get to fire.
+    if (deadline <= now) return this.#fire(key, this.#debounced);
+    this.#debounced.set(key, {
+      deadline,
+      timer: this.#timer(key, Math.min(waitMs, deadline - now), this.#debounced),
+    });
+  }
+
+  take(): { key: string; waitedMs: number } | undefined {
+    const lane = this.#ready.urgent.size > 0 ? this.#ready.urgent : this.#ready.background;
+    const [next] = lane;
+    if (!next) return undefined;
+    const [key, since] = next;
+    lane.delete(key);
+    for (const pending of [this.#delayed, this.#debounced]) {
+      clearTimeout(pending.get(key)?.timer);
+      pending.delete(key);
+    }
+    const now = performance.now();
+    this.#taken.set(key, { since: now });
+    return { key, waitedMs: now - since };
+  }
+
+  done(key: string): void {
+    const again = this.#taken.get(key)?.again;
+    this.#taken.delete(key);
+    if (again) this.add(key, again);
+  }
+
+  #timer(key: string, delayMs: number, pending: Map<string, unknown>): NodeJS.Timeout {
+    return setTimeout(() => this.#fire(key, pending), Math.min(Math.max(delayMs, 0), MAX_DELAY_MS)).unref();
+  }
+
+  #fire(key: string, pending: Map<string, unknown>): void {
+    pending.delete(key);
+    this.add(key);
+  }
+}
