@@ -1,0 +1,4 @@
+import type { App } from '@tessera/runtime';
+
+/** Every controller. Adding one here gives it CRDs, RBAC and a place in the local cluster. */
+export const APPS: readonly App[] = [];
