@@ -1,11 +1,5 @@
 import { compareStrings, toBytes } from '../bytes';
-import {
-  defineFunction as fn,
-  type Functions,
-  refusedFunction,
-  selecting,
-  type TemplateFunction,
-} from '../function';
+import { defineFunction as fn, type Functions, selecting, type TemplateFunction } from '../function';
 import type { Budget } from '../limits';
 import { joinWithin, print, printAll } from '../print';
 import { printf } from '../printf';
@@ -134,5 +128,4 @@ export const builtinFunctions: Functions = {
   html: escaper(escapeHtml),
   js: escaper(escapeJs),
   urlquery: escaper(escapeQuery),
-  call: refusedFunction('call is not supported: no value is a function'),
 };

@@ -1,7 +1,63 @@
-import type { TemplateFunction } from '../function';
+import { refusedFunction, type TemplateFunction } from '../function';
 import { builtinFunctions } from './builtin';
+import { conversionFunctions } from './conversion';
+import { dateFunctions } from './dates';
+import { dictFunctions } from './dicts';
+import { documentFunctions } from './documents';
+import { encodingFunctions } from './encoding';
+import { letterCaseFunctions } from './letter-case';
+import { listFunctions } from './lists';
+import { locationFunctions } from './locations';
+import { mathFunctions } from './math';
+import { regexFunctions } from './regex';
+import { stringFunctions } from './strings';
+import { versionFunctions } from './versions';
 
-/** Go's own functions and Sprig's, by name. Every template has them. */
-export const standardFunctions: ReadonlyMap<string, TemplateFunction> = new Map(
-  Object.entries({ ...builtinFunctions }),
+const provided = Object.entries({
+  ...builtinFunctions,
+  ...conversionFunctions,
+  ...dateFunctions,
+  ...dictFunctions,
+  ...documentFunctions,
+  ...encodingFunctions,
+  ...letterCaseFunctions,
+  ...listFunctions,
+  ...locationFunctions,
+  ...mathFunctions,
+  ...regexFunctions,
+  ...stringFunctions,
+  ...versionFunctions,
+});
+
+/** Sprig has a `must` twin of each of these, which fails in the same cases. */
+const TWINNED = new Set(
+  `append chunk compact deepCopy first has initial last merge mergeOverwrite prepend push regexFind regexFindAll
+  regexMatch regexReplaceAll regexReplaceAllLiteral regexSplit rest reverse slice toJson toPrettyJson toRawJson uniq
+  without`.split(/\s+/),
 );
+
+const REFUSED = {
+  'its result would differ at every evaluation': `randAlpha randAlphaNum randAscii randNumeric randBytes randInt
+    shuffle uuidv4 bcrypt htpasswd encryptAES`,
+  'templates do not handle keys or certificates': `genPrivateKey genCA genCAWithKey genSelfSignedCert
+    genSelfSignedCertWithKey genSignedCert genSignedCertWithKey buildCustomCert derivePassword decryptAES`,
+  'templates cannot read the environment or the network': 'env expandenv getHostByName',
+  'no value is a function': 'call',
+};
+
+type Entry = [string, TemplateFunction];
+
+const twins = provided
+  .filter(([name]) => TWINNED.has(name))
+  .map(([name, definition]): Entry => [`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, definition]);
+
+const refused = Object.entries(REFUSED).flatMap(([reason, names]) =>
+  names.split(/\s+/).map((name): Entry => [name, refusedFunction(`${name} is not supported: ${reason}`)]),
+);
+
+/** Go's own functions, Sprig's, `toYaml` and `fromYaml`, by name. Every template has them. */
+export const standardFunctions: ReadonlyMap<string, TemplateFunction> = new Map([
+  ...provided,
+  ...twins,
+  ...refused,
+]);
