@@ -23,6 +23,7 @@ export class Cache {
   readonly definitions: Informer;
   readonly #entries = new Map<string, { informer: Informer; users: number }>();
   readonly #byKind = new Map<string, Set<Informer>>();
+  readonly #deletedDefinitions = new Set<string>();
 
   constructor(
     readonly client: Client,
@@ -32,9 +33,14 @@ export class Cache {
     this.definitions = this.acquire(DEFINITIONS);
     this.definitions.onChange((before, after) => {
       const name = (after ?? before)?.metadata.name ?? '';
-      if (this.definitions.hasSeen('1')) this.discovery.invalidate(name.slice(name.indexOf('.') + 1));
+      const group = name.slice(name.indexOf('.') + 1);
+      // The first list announces no change, but it may be newer than what discovery has read.
+      if (this.definitions.hasSeen('1') || this.discovery.hasRead(group)) this.discovery.invalidate(group);
+      if (after) this.#deletedDefinitions.delete(name);
+      else this.#deletedDefinitions.add(name);
       for (const informer of this.#byKind.get(name) ?? []) {
-        if (!after || !informer.served) informer.relist({ expectServed: after !== undefined });
+        if (after) informer.expectServed();
+        else informer.relist();
       }
     });
   }
@@ -44,9 +50,11 @@ export class Cache {
     const id = sourceId(source);
     let entry = this.#entries.get(id);
     if (!entry) {
-      entry = { informer: new Informer<KubeObject>(this.client, source, this.options).start(), users: 0 };
-      this.#entries.set(id, entry);
       const kind = resourceName(source.kind);
+      const options = { ...this.options, mayHaveGone: () => this.#deletedDefinitions.has(kind) };
+      entry = { informer: new Informer<KubeObject>(this.client, source, options).start(), users: 0 };
+      if (source !== DEFINITIONS && this.definitions.get({ name: kind })) entry.informer.expectServed();
+      this.#entries.set(id, entry);
       this.#byKind.set(kind, (this.#byKind.get(kind) ?? new Set()).add(entry.informer));
     }
     entry.users++;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import { text } from 'node:stream/consumers';
@@ -66,8 +67,8 @@ export class Client {
   async request<R>(call: ApiRequest): Promise<R> {
     for (let attempt = 1; ; attempt++) {
       try {
-        const reply = await this.#open(call, this.#timeoutMs);
-        return JSON.parse(await this.#read(reply)) as R;
+        const reply = await this.#open(call);
+        return parseReply(await this.#read(reply)) as R;
       } catch (error) {
         if (!(error instanceof ApiError) || error.retryAfterMs === undefined || attempt === MAX_ATTEMPTS)
           throw error;
@@ -133,15 +134,17 @@ export class Client {
       timeoutSeconds * 1000 + Math.min(this.#timeoutMs, 10_000),
     );
     options.onOpen?.();
-    for await (const event of watchEvents<T>(reply.setEncoding('utf8'))) {
+    for await (const event of watchEvents<T>(this.#chunks(reply))) {
       yield event.type === 'BOOKMARK' ? event : { type: event.type, object: received(source, event.object) };
     }
   }
 
-  /** Resolves to a successful reply whose body is still to be read. */
-  async #open(call: ApiRequest, timeoutMs: number): Promise<IncomingMessage> {
+  /** Resolves to a successful reply whose body is still to be read. A stream's body may take `streamMs`. */
+  async #open(call: ApiRequest, streamMs?: number): Promise<IncomingMessage> {
     const credentials = await this.connection.requestOptions();
     call.signal?.throwIfAborted();
+    // One signal usually covers many requests at once, which is no leak.
+    if (call.signal) setMaxListeners(0, call.signal);
     call.beforeSend?.();
     const payload = call.body === undefined ? undefined : Buffer.from(JSON.stringify(call.body));
     const reply = await new Promise<IncomingMessage>((resolve, reject) => {
@@ -161,11 +164,19 @@ export class Client {
         },
       });
       const giveUp = (why: string): void => void (incoming ?? outgoing).destroy(new Error(why));
-      const deadline = setTimeout(giveUp, timeoutMs, `no complete reply within ${timeoutMs / 1000} s`);
+      const allow = (ms: number): NodeJS.Timeout =>
+        setTimeout(giveUp, ms, `no complete reply within ${ms / 1000} s`);
+      let deadline = allow(this.#timeoutMs);
       const cancel = (): void => giveUp('the request was cancelled');
       call.signal?.addEventListener('abort', cancel);
       outgoing
-        .on('response', (response) => resolve((incoming = response)))
+        .on('response', (response) => {
+          if (streamMs !== undefined) {
+            clearTimeout(deadline);
+            deadline = allow(streamMs);
+          }
+          resolve((incoming = response));
+        })
         .on('error', (error) => {
           if (!incoming) this.options.onResponse?.(call.method, undefined);
           reject(this.#unreachable(error));
@@ -186,10 +197,27 @@ export class Client {
     return text(reply).catch((error: unknown) => Promise.reject(this.#unreachable(error)));
   }
 
+  async *#chunks(reply: IncomingMessage): AsyncGenerator<string> {
+    try {
+      yield* reply.setEncoding('utf8');
+    } catch (error) {
+      throw this.#unreachable(error);
+    }
+  }
+
   #unreachable(cause: unknown): TransportError {
     return new TransportError(`cannot reach the API server at ${this.#server.origin}: ${messageOf(cause)}`, {
       cause,
     });
+  }
+}
+
+function parseReply(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    // The parser's own message quotes the body, which may hold a Secret.
+    throw new TransportError("the API server's reply is not JSON");
   }
 }
 
@@ -207,7 +235,8 @@ function received<T extends KubeObject>(source: Source<T>, object: Stored<T>): S
 }
 
 function refusal(code: number, reply: IncomingMessage, body: string): ApiError {
-  const seconds = Number(reply.headers['retry-after'] ?? (code === 429 ? 1 : NaN));
+  const header = reply.headers['retry-after'] ?? '';
+  const seconds = /^\d+$/.test(header) ? Number(header) : code === 429 ? 1 : NaN;
   const retryAfterMs = seconds >= 0 && code >= 429 ? Math.min(seconds * 1000, MAX_RETRY_AFTER_MS) : undefined;
   try {
     const status: unknown = JSON.parse(body);

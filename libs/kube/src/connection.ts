@@ -27,15 +27,20 @@ interface KubeconfigUsers {
 function kubeconfigFiles(explicit: string | undefined): string[] {
   if (explicit) return [explicit];
   const listed = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
-  return listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')].filter((file) => existsSync(file));
+  if (listed.length === 0) return [join(homedir(), '.kube', 'config')].filter((file) => existsSync(file));
+  // kubectl passes over listed files that are missing. If all are, the error should name one.
+  const present = listed.filter((file) => existsSync(file));
+  return present.length > 0 ? present : listed;
 }
 
 /** Adds a file as kubectl does, the first to define a name winning. `KubeConfig` itself ignores `tokenFile`. */
 function addFile(config: KubeConfig, part: KubeConfig, file: string): void {
   let users: KubeconfigUsers['users'];
   try {
+    const content = parse(readFileSync(file, 'utf8'), { logLevel: 'silent' }) as KubeconfigUsers | null;
+    if (content === null) return;
     part.loadFromFile(file);
-    users = (parse(readFileSync(file, 'utf8'), { logLevel: 'silent' }) as KubeconfigUsers).users;
+    users = content.users;
   } catch (error) {
     // A YAML error goes on to quote the file, credentials included.
     const cause = (error as Error).message.split('\n')[0];

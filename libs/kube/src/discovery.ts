@@ -37,6 +37,11 @@ export class Discovery {
     return kinds;
   }
 
+  /** Whether any version of an API group has been asked for since its last `invalidate`. */
+  hasRead(group: string): boolean {
+    return [...this.#versions.keys()].some((apiVersion) => parseApiVersion(apiVersion).group === group);
+  }
+
   /** Forgets an API group, because one of its CRDs came, changed or went. */
   invalidate(group: string): void {
     this.#settling.set(group, sleep(SETTLE_MS));

@@ -14,7 +14,10 @@ export type ChangeListener<T extends KubeObject> = (
 export interface InformerOptions {
   /** The shortest life of one watch request. It bounds how long a silent connection goes unnoticed. */
   watchTimeoutSeconds?: number;
+  /** Told of failed requests, and of listeners and indexes that throw. */
   onError?(source: Source, error: unknown): void;
+  /** Whether a kind that was served can have gone. If not, a 404 is an error, and the copy is kept. */
+  mayHaveGone?(source: Source): boolean;
 }
 
 type State =
@@ -41,7 +44,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   /** When the server was last heard from, by `performance.now()`. */
   lastContact = performance.now();
 
-  readonly #store = new Store<T>();
+  readonly #store = new Store<T>((error) => this.options.onError?.(this.source, error));
   readonly #listeners = new Set<ChangeListener<T>>();
   readonly #observers = new Set<() => void>();
   #state: State = { step: 'list' };
@@ -94,7 +97,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   /** Resolves to true as soon as `condition` holds, or to false at the timeout or on `stop`. */
   until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
-    if (condition()) return Promise.resolve(true);
+    if (condition() || this.#stopped) return Promise.resolve(condition());
     return new Promise((resolve) => {
       const finish = (met: boolean): void => {
         clearTimeout(timer);
@@ -129,6 +132,12 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     this.#progress();
   }
 
+  /** The kind's CRD came or changed. A 404 that is already on its way must not have the last word. */
+  expectServed(): void {
+    if (this.served) this.#listsLeft = LISTS_BEFORE_ABSENT;
+    else this.relist({ expectServed: true });
+  }
+
   async #run(): Promise<void> {
     while (!this.#stopped) {
       const { signal } = (this.#interrupt = new AbortController());
@@ -154,7 +163,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   async #list(signal: AbortSignal): Promise<State> {
     const listed = await this.client.list(this.source, signal).catch((error: unknown) => {
-      if (hasCode(error, 404) && --this.#listsLeft <= 0) return undefined;
+      if (hasCode(error, 404) && this.#mayBeAbsent() && --this.#listsLeft <= 0) return undefined;
       throw error;
     });
     signal.throwIfAborted();
@@ -168,30 +177,45 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     return { step: listed ? 'watch' : 'absent' };
   }
 
+  #mayBeAbsent(): boolean {
+    const wasServed = this.served && this.hasSeen('1');
+    return !wasServed || (this.options.mayHaveGone?.(this.source) ?? true);
+  }
+
   async #watch(signal: AbortSignal): Promise<State> {
-    const opened = performance.now();
+    let opened = Infinity;
+    const lasted = (): boolean => performance.now() - opened >= 500;
     const events = this.client.watch(this.source, {
       resourceVersion: this.#version,
       timeoutSeconds: Math.round((this.options.watchTimeoutSeconds ?? 60) * (1 + Math.random() / 2)),
       signal,
-      onOpen: () => this.#heard(),
+      onOpen: () => {
+        opened = performance.now();
+        this.#heard();
+      },
     });
-    for await (const { type, object } of events) {
-      if (type === 'DELETED') this.#remove(object.metadata);
-      else if (type !== 'BOOKMARK') this.#put(object);
-      this.#failures = 0;
-      this.#heard(object.metadata.resourceVersion);
+    try {
+      for await (const { type, object } of events) {
+        signal.throwIfAborted();
+        if (type === 'DELETED') this.#remove(object.metadata);
+        else if (type !== 'BOOKMARK') this.#put(object);
+        this.#failures = 0;
+        this.#heard(object.metadata.resourceVersion);
+      }
+    } finally {
+      if (lasted()) this.#failures = 0;
     }
     // A server that is shutting down ends each watch at once, and must not be asked in a tight loop.
-    if (performance.now() - opened < 500) await this.#backOff(signal);
-    else this.#failures = 0;
+    if (!lasted()) await this.#backOff(signal);
     return { step: 'watch' };
   }
 
   async #recover(error: unknown, signal: AbortSignal): Promise<void> {
+    const listing = this.#state.step === 'list';
+    const expected = hasCode(error, 410) || (hasCode(error, 404) && (!listing || this.#mayBeAbsent()));
     // 410: the version has expired. 504: it is ahead of a restored server. 404: the CRD has gone.
     if (hasCode(error, 404, 410, 504)) this.#state = { step: 'list' };
-    if (!hasCode(error, 404, 410)) {
+    if (!expected) {
       this.error = error;
       this.options.onError?.(this.source, error);
       this.#progress();
@@ -209,14 +233,25 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     if (before && before.metadata.uid !== object.metadata.uid) before = this.#remove(object.metadata);
     if (before?.metadata.resourceVersion === object.metadata.resourceVersion) return;
     this.#store.set(object);
-    for (const listener of this.#listeners) listener(before, object);
+    this.#tell(before, object);
   }
 
   #remove(name: ObjectName): undefined {
     const before = this.get(name);
     if (!before) return;
     this.#store.delete(name);
-    for (const listener of this.#listeners) listener(before, undefined);
+    this.#tell(before, undefined);
+  }
+
+  /** A change is told only once, so a listener that throws must not keep it from the others. */
+  #tell(before: Stored<T> | undefined, after: Stored<T> | undefined): void {
+    for (const listener of this.#listeners) {
+      try {
+        listener(before, after);
+      } catch (error) {
+        this.options.onError?.(this.source, error);
+      }
+    }
   }
 
   #heard(version = this.#version): void {

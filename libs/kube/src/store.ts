@@ -22,6 +22,9 @@ export class Store<T extends KubeObject> implements View<T> {
   readonly #objects = new Map<string, Stored<T>>();
   readonly #indexes = new Map<Index<T>, Buckets<T>>();
 
+  /** An object on which an index throws is left out of that index, and `onIndexError` is told. */
+  constructor(private readonly onIndexError: (error: unknown) => void = () => undefined) {}
+
   get(name: ObjectName): Stored<T> | undefined {
     return this.#objects.get(keyOf(name));
   }
@@ -34,7 +37,7 @@ export class Store<T extends KubeObject> implements View<T> {
     let buckets = this.#indexes.get(index);
     if (!buckets) {
       this.#indexes.set(index, (buckets = new Map() as Buckets<T>));
-      for (const object of this.#objects.values()) file(buckets, index, object);
+      for (const object of this.#objects.values()) this.#file(buckets, index, object);
     }
     return [...(buckets.get(value) ?? [])];
   }
@@ -42,7 +45,7 @@ export class Store<T extends KubeObject> implements View<T> {
   set(object: Stored<T>): void {
     this.#unfile(this.get(object.metadata));
     this.#objects.set(keyOf(object.metadata), object);
-    for (const [index, buckets] of this.#indexes) file(buckets, index, object);
+    for (const [index, buckets] of this.#indexes) this.#file(buckets, index, object);
   }
 
   delete(name: ObjectName): void {
@@ -53,21 +56,27 @@ export class Store<T extends KubeObject> implements View<T> {
   #unfile(object: Stored<T> | undefined): void {
     if (!object) return;
     for (const [index, buckets] of this.#indexes) {
-      for (const value of valuesOf(index, object)) {
+      for (const value of this.#valuesOf(index, object)) {
         const bucket = buckets.get(value);
         bucket?.delete(object);
         if (bucket?.size === 0) buckets.delete(value);
       }
     }
   }
-}
 
-function valuesOf<T extends KubeObject>(index: Index<T>, object: Stored<T>): readonly string[] {
-  const values = index(object) ?? [];
-  return typeof values === 'string' ? [values] : values;
-}
+  #file(buckets: Buckets<T>, index: Index<T>, object: Stored<T>): void {
+    for (const value of this.#valuesOf(index, object)) {
+      buckets.set(value, (buckets.get(value) ?? new Set()).add(object));
+    }
+  }
 
-function file<T extends KubeObject>(buckets: Buckets<T>, index: Index<T>, object: Stored<T>): void {
-  for (const value of valuesOf(index, object))
-    buckets.set(value, (buckets.get(value) ?? new Set()).add(object));
+  #valuesOf(index: Index<T>, object: Stored<T>): readonly string[] {
+    try {
+      const values = index(object) ?? [];
+      return typeof values === 'string' ? [values] : values;
+    } catch (error) {
+      this.onIndexError(error);
+      return [];
+    }
+  }
 }

@@ -1,4 +1,5 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
+import { get } from 'node:https';
 import { Client, tokenConnection } from '@tessera/kube';
 import { type Certificate, loopbackCertificate } from './certificate';
 import type { Daemon } from './daemon';
@@ -115,18 +116,21 @@ export async function startControlPlane(site: Site, apiServerArgs: string[]): Pr
       ...apiServerArgs,
     ],
     env: LAZY_COLLECTOR,
-    ready: () => answersReady(client),
+    ready: () => answersReady(server, tls.cert),
   });
   await apiServer.start();
   const kubeconfig = site.write('kubeconfig', kubeconfigFor(server, tls.cert, token));
   return { server, token, kubeconfig, client, tls, caFile, auditLog, etcd, apiServer };
 }
 
-/** `/readyz` answers in plain text, so a reply that is not JSON is the good one. */
-function answersReady(client: Client): Promise<unknown> {
-  return client
-    .request({ method: 'GET', path: '/readyz' })
-    .catch((error: Error) => error instanceof SyntaxError || Promise.reject(error));
+function answersReady(server: string, ca: string): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const options = { ca, agent: false, signal: AbortSignal.timeout(10_000) };
+    get(`${server}/readyz`, options, (reply) => resolve(reply.resume().statusCode === 200)).on(
+      'error',
+      reject,
+    );
+  });
 }
 
 export async function controllerManagerOn(site: Site, plane: ControlPlane): Promise<Daemon> {
