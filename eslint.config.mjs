@@ -1,3 +1,4 @@
+import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import globals from 'globals';
@@ -7,6 +8,10 @@ const TEAMS = ['workloads', 'ingress-config', 'jobs', 'policy', 'namespaces', 'r
 const LIBRARIES = ['type:pure', 'type:io'];
 const TESTS = ['**/*.test.ts', '**/test/**/*.ts'];
 const PURE = ['apps/*/plan/src/**/*.ts', 'libs/{objects,frontend-api,go-template}/src/**/*.ts'];
+const IO_MODULES = [
+  ...builtinModules.filter((name) => !/^(crypto|util|buffer|path)(\/|$)/.test(name)),
+  ...['nats', 'pino', 'prom-client'],
+];
 
 const depConstraints = [
   { sourceTag: 'type:pure', onlyDependOnLibsWithTags: ['type:pure'] },
@@ -59,8 +64,7 @@ export default ts.config(
         {
           patterns: [
             {
-              regex:
-                '^(node:(?!(crypto|util|buffer|path)$)|(fs|net|https?|child_process|nats|pino|prom-client)(/|$))',
+              regex: `^(node:)?(${IO_MODULES.join('|')})(/|$)`,
               message: 'Pure code does no I/O.',
             },
             {
