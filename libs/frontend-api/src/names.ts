@@ -13,8 +13,15 @@ export const ports = { public: 8000, metrics: 9000, proxy: 8080 } as const;
 /** The keys of the main ConfigMap that pods mount one by one. */
 export const mountedKeys = { caddyfile: 'Caddyfile', fedModules: 'fed-modules.json' } as const;
 
+const deploymentSuffix = '-frontend';
+
 export function deploymentName(frontend: Frontend): string {
-  return `${frontend.metadata.name}-frontend`;
+  return frontend.metadata.name + deploymentSuffix;
+}
+
+/** The inverse of `deploymentName`. */
+export function frontendNameOf(deployment: string): string | undefined {
+  return deployment.endsWith(deploymentSuffix) ? deployment.slice(0, -deploymentSuffix.length) : undefined;
 }
 
 export function serviceName(frontend: Frontend): string {

@@ -1,4 +1,5 @@
 import type { App } from '@tessera/runtime';
+import { app as workloads } from '@tessera/workloads';
 
 /** Every controller. Adding one here gives it CRDs, RBAC and a place in the local cluster. */
-export const APPS: readonly App[] = [];
+export const APPS: readonly App[] = [workloads];

@@ -7,6 +7,7 @@ import {
   frontendObjectMeta,
   kubeLinterAnnotation,
   mainConfigMapName,
+  runsContainers,
   shellName,
 } from '@tessera/frontend-api';
 import { type Deployment, Deployments, type Step, typeOf } from '@tessera/objects';
@@ -21,11 +22,14 @@ export interface LiveDeployment {
 }
 
 /** Applies the body. `replicas` is an autoscaler's as soon as there is a Deployment for it to scale. */
-export function applyDeployment(body: Deployment, { deployment, autoscaled }: LiveDeployment): Step {
+export function applyDeployment(
+  body: Deployment,
+  { deployment, autoscaled }: LiveDeployment,
+): Extract<Step, { action: 'apply' }> {
   if (!deployment || !autoscaled) return { action: 'apply', kind: Deployments, body };
   const { replicas, ...spec } = body.spec;
   const scaledByOthers: Deployment = { ...body, spec };
-  return { action: 'apply', kind: Deployments, body: scaledByOthers, handOver: [['spec', 'replicas']] };
+  return { action: 'apply', kind: Deployments, body: scaledByOthers, handOver: ['spec', 'replicas'] };
 }
 
 /** The hash of the documents, once the Frontend's namespace has them. */
@@ -38,9 +42,21 @@ function followsConfig({ metadata }: Frontend, { spec }: FrontendEnvironment): b
   return mode === 'all' || (mode === 'chrome' && metadata.name === shellName);
 }
 
-function mountsConfigOf(environment: FrontendEnvironment, deployment: Deployment): boolean {
-  const volumes = deployment.spec.template.spec?.volumes ?? [];
+function mountsConfigOf(environment: FrontendEnvironment, deployment: Deployment | undefined): boolean {
+  const volumes = deployment?.spec.template.spec?.volumes ?? [];
   return volumes.some(({ configMap }) => configMap?.name === mainConfigMapName(environment));
+}
+
+/** Whether the environment's `status.config` plays any part in this Frontend's plan. */
+export function dependsOnConfig(
+  frontend: Frontend,
+  environment: FrontendEnvironment,
+  deployment: Deployment | undefined,
+): boolean {
+  return (
+    runsContainers(frontend, environment) &&
+    (followsConfig(frontend, environment) || !mountsConfigOf(environment, deployment))
+  );
 }
 
 export function planDeployment(
@@ -55,7 +71,7 @@ export function planDeployment(
   const { deployment } = live;
   const published = publishedHash(frontend, environment);
   // Pods cannot start without the ConfigMap. That also holds back a move to another environment.
-  if (!published && !(deployment && mountsConfigOf(environment, deployment))) {
+  if (!published && !mountsConfigOf(environment, deployment)) {
     return { action: 'keep', kind: Deployments, name: metadata };
   }
 

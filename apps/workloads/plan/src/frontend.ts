@@ -8,12 +8,19 @@ import {
 import { type KubeObject, Services, type Step } from '@tessera/objects';
 import { type LiveDeployment, planDeployment } from './deployment';
 import { frontendService } from './service';
-import { ServiceMonitors, callsForMonitor, serviceMonitor } from './service-monitor';
+import {
+  ServiceMonitors,
+  callsForMonitor,
+  callsForSharedMonitor,
+  monitoringNamespace,
+  serviceMonitor,
+} from './service-monitor';
 
 /** What the cluster has. Leave it out to plan for an empty one. */
 export interface LiveFrontend extends LiveDeployment {
   /** What the shared namespace has under this Frontend's `sharedMonitorNames`, whoever owns it. */
   sharedMonitors?: KubeObject[];
+  monitoringNamespaceMissing?: boolean;
 }
 
 export interface FrontendPlan {
@@ -33,20 +40,24 @@ export function planFrontend(
 ): FrontendPlan {
   if (frontend.spec?.disabled) return {};
   const admission = admit(frontend, environment);
-  if (admission.admitted) return { steps: stepsOf(frontend, admission.environment, live) };
+  if (admission.admitted) return planMember(frontend, admission.environment, live);
   const { reason, message } = admission;
   return { failure: { reason, message }, ...(reason === 'NamespaceNotAllowed' && { steps: [] }) };
 }
 
-function stepsOf(frontend: Frontend, environment: FrontendEnvironment, live: LiveFrontend): Step[] {
+function planMember(frontend: Frontend, environment: FrontendEnvironment, live: LiveFrontend): FrontendPlan {
   const steps: Step[] = [];
   if (runsContainers(frontend, environment)) {
     steps.push(planDeployment(frontend, environment, live));
     steps.push({ action: 'apply', kind: Services, body: frontendService(frontend, environment) });
   }
+  if (live.monitoringNamespaceMissing && callsForSharedMonitor(frontend, environment)) {
+    const message = `the ServiceMonitor belongs in namespace ${monitoringNamespace}, which does not exist`;
+    return { steps, failure: { reason: 'NamespaceNotFound', message } };
+  }
   if (callsForMonitor(frontend, environment)) {
     const body = serviceMonitor(frontend, environment, live.sharedMonitors ?? []);
     steps.push({ action: 'apply', kind: ServiceMonitors, body });
   }
-  return steps;
+  return { steps };
 }

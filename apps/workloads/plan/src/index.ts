@@ -1,11 +1,12 @@
-export type { LiveDeployment } from './deployment';
+export * from './after-plan';
+export { type LiveDeployment, dependsOnConfig } from './deployment';
 export * from './environment-summary';
 export * from './frontend';
 export * from './proxy';
 export {
   ServiceMonitors,
   monitoringNamespace,
-  ownsMonitor,
+  callsForSharedMonitor,
   sharedMonitorNames,
   sharedMonitorOwner,
 } from './service-monitor';

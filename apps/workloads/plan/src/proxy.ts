@@ -73,7 +73,13 @@ export function planProxy(environment: FrontendEnvironment, s3: S3Result, live: 
     data: s3SecretData(s3.settings),
   };
   const deployment = applyDeployment(proxyDeployment(environment, s3.settings, secret), live);
-  return { steps: [{ action: 'apply', kind: Secrets, body: secret }, deployment, service] };
+  return {
+    steps: [
+      { action: 'apply', kind: Secrets, body: secret },
+      { ...deployment, needsPrevious: true },
+      service,
+    ],
+  };
 }
 
 function proxyDeployment(environment: FrontendEnvironment, s3: S3Settings, secret: Secret): Deployment {

@@ -10,6 +10,7 @@ import {
   type KubeObject,
   type Labels,
   type ObjectMeta,
+  type ObjectName,
   defineKind,
   isOwnedBy,
   keyOf,
@@ -36,18 +37,22 @@ export const monitoringNamespace = 'openshift-customer-monitoring';
 /** Stands in for the ownerReference, which cannot cross namespaces. */
 const namespaceLabel = 'frontend-namespace';
 
-/** The key of the Frontend that a ServiceMonitor in the shared namespace is marked with. */
-export function sharedMonitorOwner({ metadata: { namespace, labels } }: KubeObject): string | undefined {
-  const owner = { namespace: labels?.[namespaceLabel], name: labels?.[frontendLabel] ?? '' };
-  return namespace === monitoringNamespace && owner.namespace && owner.name ? keyOf(owner) : undefined;
+/** The key of the Frontend that a ServiceMonitor in the shared namespace is marked with, and named after. */
+export function sharedMonitorOwner({ metadata }: KubeObject): string | undefined {
+  const owner = {
+    namespace: metadata.labels?.[namespaceLabel],
+    name: metadata.labels?.[frontendLabel] ?? '',
+  };
+  const marked = metadata.namespace === monitoringNamespace && owner.namespace;
+  return marked && sharedMonitorNames(owner).includes(metadata.name) ? keyOf(owner) : undefined;
 }
 
-export function ownsMonitor(frontend: Frontend, monitor: KubeObject): boolean {
+function ownsMonitor(frontend: Frontend, monitor: KubeObject): boolean {
   return isOwnedBy(monitor, frontend) || sharedMonitorOwner(monitor) === keyOf(frontend.metadata);
 }
 
 /** The names that a Frontend's ServiceMonitor may have in the shared namespace, in order of preference. */
-export function sharedMonitorNames({ metadata: { name, namespace } }: Frontend): [string, string] {
+export function sharedMonitorNames({ name, namespace }: ObjectName): [string, string] {
   return [name, `${name}-${namespace}`];
 }
 
@@ -60,9 +65,13 @@ export function callsForMonitor(frontend: Frontend, { spec }: FrontendEnvironmen
   );
 }
 
+export function callsForSharedMonitor(frontend: Frontend, environment: FrontendEnvironment): boolean {
+  return callsForMonitor(frontend, environment) && environment.spec?.monitoring?.mode !== 'local';
+}
+
 /** A Frontend keeps the name that it has, so that a namesake's coming or going leaves no gap in its metrics. */
 function sharedName(frontend: Frontend, existing: KubeObject[]): string {
-  const names = sharedMonitorNames(frontend);
+  const names = sharedMonitorNames(frontend.metadata);
   const holderOf = (name: string) => existing.find(({ metadata }) => metadata.name === name);
   const held = names.find((name) => {
     const holder = holderOf(name);

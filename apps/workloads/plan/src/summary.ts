@@ -10,17 +10,14 @@ import {
   reportedFailures,
   runsContainers,
 } from '@tessera/frontend-api';
-import { type Deployment, type Finding, currentCondition } from '@tessera/objects';
+import { type Finding, currentCondition } from '@tessera/objects';
+import type { PlannedDeployment } from './after-plan';
 import { containerName } from './pod';
 import { describeRollout, isAvailable, isFinished } from './rollout';
 
-export interface Observed {
+export interface Observed extends PlannedDeployment {
   frontend: Frontend;
   environment: FrontendEnvironment | undefined;
-  /** The Frontend's own, as it is stored after the plan was applied. */
-  deployment: Deployment | undefined;
-  /** Why the Deployment is not yet as the Frontend asks, if that is no failure. */
-  held?: 'ForConfig' | 'ForRemoval';
   /** Those of workloads itself. */
   failures: Failure[];
 }

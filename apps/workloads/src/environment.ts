@@ -1,0 +1,52 @@
+import {
+  type FrontendEnvironment,
+  type S3Result,
+  callsForProxy,
+  environmentConditions,
+  proxyName,
+} from '@tessera/frontend-api';
+import { Namespaces, isFailed, isOwnedBy } from '@tessera/objects';
+import { type ConditionsOf, type Reconciler, declare } from '@tessera/runtime';
+import { afterPlan, headersFinding, planProxy, proxyFinding } from '@tessera/workloads-plan';
+import { isAutoscaled, watchAutoscalers } from './autoscalers';
+import { environments, namespaces, proxyDeployments, proxySecrets, proxyServices } from './sources';
+
+export const environmentDeclaration = declare({
+  name: 'reverse-proxy',
+  for: environments,
+  conditions: environmentConditions.workloads,
+  owns: [{ source: proxySecrets }, { source: proxyDeployments }, { source: proxyServices }],
+  // A proxy runs in the namespace that is named like its environment.
+  watches: [watchAutoscalers(({ namespace }) => (namespace ? [namespace] : []))],
+  follows: [Namespaces],
+});
+
+export function environmentReconciler(
+  s3: S3Result,
+): Reconciler<FrontendEnvironment, ConditionsOf<typeof environmentDeclaration>> {
+  return {
+    ...environmentDeclaration,
+    async reconcile(environment, context) {
+      const name = proxyName(environment);
+      const found = context.caches.of(proxyDeployments).get(name);
+      const live = {
+        deployment: found && isOwnedBy(found, environment) ? found : undefined,
+        autoscaled: isAutoscaled(context.caches, name),
+        namespaceMissing:
+          callsForProxy(environment) && !(await context.follow(namespaces)).get({ name: name.namespace }),
+      };
+      const { steps, failure } = planProxy(environment, s3, live);
+      const changes = await context.applyPlan(steps);
+      const failures = [...(failure ? [failure] : []), ...changes.filter(isFailed)];
+      const proxy = proxyFinding(environment, afterPlan(live.deployment, changes).deployment, failures);
+      return {
+        conditions: {
+          ReverseProxyReady: proxy ?? 'withdrawn',
+          HTTPHeadersAccepted: headersFinding(environment) ?? 'withdrawn',
+        },
+        // A rollout, or a namespace that comes in the same `kubectl apply`, is usually there by then.
+        provisionalMs: proxy?.status === 'False' ? 1000 : 0,
+      };
+    },
+  };
+}

@@ -1,0 +1,41 @@
+// What workloads keeps in memory.
+import {
+  type Frontend,
+  type FrontendEnvironment,
+  FrontendEnvironments,
+  Frontends,
+  anyProxyLabels,
+  frontendLabel,
+} from '@tessera/frontend-api';
+import type { Source } from '@tessera/kube';
+import {
+  type Kind,
+  type KubeObject,
+  Deployments,
+  Namespaces,
+  Secrets,
+  Services,
+  hasLabel,
+} from '@tessera/objects';
+import { ServiceMonitors } from '@tessera/workloads-plan';
+
+const ofFrontends = <T extends KubeObject>(kind: Kind<T>): Source<T> => ({
+  kind,
+  labels: hasLabel(frontendLabel),
+});
+const ofProxies = <T extends KubeObject>(kind: Kind<T>): Source<T> => ({
+  kind,
+  labels: { matchLabels: anyProxyLabels },
+});
+
+export const frontends: Source<Frontend> = { kind: Frontends };
+export const environments: Source<FrontendEnvironment> = { kind: FrontendEnvironments };
+export const namespaces: Source = { kind: Namespaces, metadataOnly: true };
+
+export const deployments = ofFrontends(Deployments);
+export const services = ofFrontends(Services);
+export const monitors: Source = { ...ofFrontends(ServiceMonitors), optional: true };
+
+export const proxyDeployments = ofProxies(Deployments);
+export const proxyServices = ofProxies(Services);
+export const proxySecrets = ofProxies(Secrets);
