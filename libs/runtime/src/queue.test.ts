@@ -1,0 +1,52 @@
+import { jest } from '@jest/globals';
+import { WorkQueue } from './queue';
+
+let queue;
+beforeEach(() => {
+  jest.useFakeTimers();
+  queue = new WorkQueue(() => undefined);
+});
+afterEach(() => jest.useRealTimers());
+
+const takeAll = () => Array.from({ length: queue.depth }, () => queue.take().key);
+
+test('a key is queued once, and urgent keys overtake a replan', () => {
+  for (const key of ['a', 'b', 'c']) queue.add(key, 'background');
+  for (const key of ['c', 'd', 'c']) queue.add(key);
+  expect(takeAll()).toEqual(['c', 'd', 'a', 'b']);
+});
+
+test('a key that changes while it is out comes back once it is done', () => {
+  queue.add('a');
+  queue.take();
+  queue.add('a');
+  expect(takeAll()).toEqual([]);
+  queue.done('a');
+  expect(takeAll()).toEqual(['a']);
+});
+
+test('the earliest delay wins, and taking the key cancels it', () => {
+  queue.addAfter('a', 100);
+  queue.addAfter('a', 500);
+  jest.advanceTimersByTime(100);
+  queue.addAfter('a', 100);
+  expect(takeAll()).toEqual(['a']);
+  queue.done('a');
+  jest.advanceTimersByTime(1000);
+  expect(takeAll()).toEqual([]);
+});
+
+test('a delay of years does not fire at once', () => {
+  queue.addAfter('a', 1e11);
+  jest.advanceTimersByTime(60_000);
+  expect(takeAll()).toEqual([]);
+});
+
+test('a debounced key waits for quiet, but not beyond its maximum', () => {
+  const depths = Array.from({ length: 4 }, () => {
+    queue.addDebounced('a', { waitMs: 100, maxWaitMs: 300 });
+    jest.advanceTimersByTime(80);
+    return queue.depth;
+  });
+  expect(depths).toEqual([0, 0, 0, 1]);
+});
