@@ -56,7 +56,7 @@ async function bundle(name, entryPoint) {
 
 /** Builds those of the named bundles, or of all, whose sources have changed. */
 export async function build(names = []) {
-  installDependencies();
+  await installDependencies();
   const entries = { ...entryPoints('apps'), ...entryPoints('tools') };
   for (const name of names.length > 0 ? names : Object.keys(entries)) {
     if (!entries[name]) stop(`there is no ${name} to build. Choose from: ${Object.keys(entries).join(', ')}`);

@@ -1,7 +1,10 @@
 // Runs before anything is installed, so it is plain JavaScript with no dependencies.
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -14,13 +17,32 @@ export function stop(message) {
   process.exit(1);
 }
 
+const isInstalled = () => modified('node_modules/.package-lock.json') >= modified('package-lock.json');
+
+/** Waits for this checkout's lock: an abstract socket, which Linux frees when its holder dies. */
+async function lock() {
+  const path = `\0tessera-npm-${createHash('sha256').update(root).digest('hex')}`;
+  for (; ; await sleep(200)) {
+    const server = createServer();
+    const error = await new Promise((resolve) => server.once('error', resolve).listen(path, resolve));
+    if (error?.code !== 'EADDRINUSE') return () => server.close();
+  }
+}
+
 /** Runs `npm ci` unless the installed packages are newer than the lock file. */
-export function installDependencies() {
+export async function installDependencies() {
   const [major, minor] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 19)) {
     stop(`Node ${process.versions.node} is too old. Install 20.19 or later from https://nodejs.org`);
   }
-  if (modified('node_modules/.package-lock.json') >= modified('package-lock.json')) return;
+  if (isInstalled()) return;
+  // Several clusters may start at once in a fresh clone, and `npm ci` begins by deleting node_modules.
+  const unlock = await lock();
+  if (!isInstalled()) cleanInstall();
+  unlock();
+}
+
+function cleanInstall() {
   console.error('Installing npm dependencies…');
   // npm's output goes to stderr: stdout belongs to the command that the user asked for.
   const npm = spawnSync('npm', ['ci', '--include=dev', '--no-audit', '--loglevel=error'], {
