@@ -1,4 +1,4 @@
-import { type Matcher, RE2JS } from 're2js';
+import { type Matcher, RE2JS, RE2JSSyntaxException } from 're2js';
 import { fromBytes, toBytes } from '../bytes';
 import { defineFunction as fn, type Functions } from '../function';
 import type { Budget } from '../limits';
@@ -27,7 +27,13 @@ function compile(pattern: string, budget: Budget): RE2JS {
   let regex = cache.get(pattern);
   if (!regex) {
     budget.step(compilingSteps(pattern));
-    regex = RE2JS.compile(pattern);
+    try {
+      regex = RE2JS.compile(pattern);
+    } catch (error) {
+      // The engine's message quotes the pattern, which may have come from a Secret.
+      if (!(error instanceof RE2JSSyntaxException)) throw error;
+      throw new Error(`error parsing regexp: ${error.getDescription()}`, { cause: error });
+    }
     budget.allocate(32_768 + 256 * regex.programSize());
     cache.set(pattern, regex);
   }
