@@ -1,5 +1,6 @@
+import { app as jobs } from '@tessera/jobs';
 import type { App } from '@tessera/runtime';
 import { app as workloads } from '@tessera/workloads';
 
 /** Every controller. Adding one here gives it CRDs, RBAC and a place in the local cluster. */
-export const APPS: readonly App[] = [workloads];
+export const APPS: readonly App[] = [workloads, jobs];

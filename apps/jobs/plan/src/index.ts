@@ -1,4 +1,5 @@
 export { akamaiSecretName } from './edgerc';
+export { type Findings, findingsAfter } from './findings';
 export { mountedConfigMaps } from './job';
-export { type JobsCondition, type JobsInputs, type JobsPlan, planJobs, previewJobs } from './plan';
+export { type JobsInputs, type JobsPlan, planJobs, previewJobs } from './plan';
 export { upstreamConfigMaps } from './upstream';

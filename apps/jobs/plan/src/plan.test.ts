@@ -324,11 +324,12 @@ describe('the cutoff', () => {
   test.each(['tomorrow', '2030-01-01', '2030-01-01T11:30:00', '2030-02-30T00:00:00Z'])(
     'D7 %s warns and is ignored',
     (text) => {
-      expect(planJobs(withCutoff(text)).findings.AssetsPushed).toEqual({
+      const { findings, warning } = planJobs(withCutoff(text));
+      expect(warning.reason).toBe('InvalidCutoff');
+      expect(findings.AssetsPushed).toEqual({
         status: 'True',
         reason: 'Completed',
         message: expect.stringContaining('spec.deployCutoffTimestampPushCache'),
-        warn: true,
       });
     },
   );
@@ -362,7 +363,7 @@ describe('what is missing', () => {
   ])('D23 %s (%s) holds back one Job and deletes nothing', (reason, cause, options) => {
     const { steps, findings } = planJobs(inputs({ ...options, jobs: done }));
     expect(Object.values(findings).filter(({ status }) => status === 'False')).toEqual([
-      { status: 'False', reason, message: expect.stringContaining(cause) },
+      { status: 'False', reason, message: expect.stringContaining(cause), warn: true },
     ]);
     expect(steps).toHaveLength(4);
     expect(JSON.stringify(findings)).not.toContain('sesame');

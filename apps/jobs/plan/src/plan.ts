@@ -1,10 +1,10 @@
 import {
+  type Failure,
   type Frontend,
   type FrontendEnvironment,
   type S3Result,
   callsForPurge,
   callsForPush,
-  type frontendConditions,
   isRolledOut,
 } from '@tessera/frontend-api';
 import {
@@ -19,12 +19,11 @@ import {
 } from '@tessera/objects';
 import { type Cutoff, cutoffOf } from './cutoff';
 import { akamaiKeys } from './edgerc';
+import { type Findings, completed, failed, notRequired, pending } from './findings';
 import type { RecipeResult, Subject } from './job';
 import { lifeOf } from './life';
 import { purgeName, purgeRecipe } from './purge';
 import { pushName, pushRecipe } from './push';
-
-export type JobsCondition = (typeof frontendConditions.jobs)[number];
 
 export interface JobsInputs {
   /** A member of `environment` that is not paused. */
@@ -42,7 +41,9 @@ export interface JobsPlan {
   /** Each Secret comes before the Job that reads it. */
   steps: Step[];
   /** What holds once the steps are done. Absent while neither Job is called for. */
-  findings?: Record<JobsCondition, Finding>;
+  findings?: Findings;
+  /** A setting that is ignored. The message of `AssetsPushed` repeats it. */
+  warning?: Failure;
   /** When the plan will change although no object does. */
   replanAt?: Date;
 }
@@ -53,10 +54,7 @@ interface Part {
   finding: Finding;
 }
 
-const notRequired: Part = {
-  steps: [],
-  finding: { status: 'True', reason: 'NotRequired', message: 'This Job is not called for' },
-};
+const nothing: Part = { steps: [], finding: notRequired };
 
 /** What to do now. The purge waits for the rollout and the push. */
 export function planJobs(inputs: JobsInputs): JobsPlan {
@@ -81,16 +79,16 @@ function plan(inputs: JobsInputs, purgeAwaits: (push: Finding) => string | undef
 
   const subject: Subject = { frontend, environment, image: frontend.spec?.image ?? '' };
   const cutoff: Cutoff = pushes ? cutoffOf(environment, now) : { state: 'none' };
-  const push = pushes ? planPart(inputs, pushName(frontend), pushRecipe(subject, s3, cutoff)) : notRequired;
+  const push = pushes ? planPart(inputs, pushName(frontend), pushRecipe(subject, s3, cutoff)) : nothing;
   const purge = purges
     ? planPart(inputs, purgeName(frontend), purgeRecipe(subject, akamaiSecret), purgeAwaits(push.finding))
-    : notRequired;
+    : nothing;
+  const warning = cutoff.state === 'invalid' ? cutoff.warning : undefined;
+  const message = [push.finding.message, warning?.message].filter(Boolean).join('. ');
   return {
     steps: [...push.steps, ...purge.steps],
-    findings: {
-      AssetsPushed: cutoff.state === 'invalid' ? withCutoffWarning(push.finding, environment) : push.finding,
-      CachePurged: purge.finding,
-    },
+    findings: { AssetsPushed: { ...push.finding, message }, CachePurged: purge.finding },
+    ...(warning && { warning }),
     ...(cutoff.state === 'future' && { replanAt: cutoff.time }),
   };
 }
@@ -107,15 +105,16 @@ function planPart(
   if ('failure' in recipe) {
     return {
       steps: [{ action: 'keep', kind: Secrets, name: target }, keepJob],
-      finding: { status: 'False', ...recipe.failure },
+      finding: failed(recipe.failure),
     };
   }
 
-  const part = (jobSteps: Step[], reason: string, message: string): Part => ({
+  const part = (finding: Finding, ...jobSteps: Step[]): Part => ({
     steps: [{ action: 'apply', kind: Secrets, body: recipe.secret }, ...jobSteps],
-    finding: { status: reason === 'Completed' ? 'True' : 'False', reason, message: `Job ${name} ${message}` },
+    finding,
   });
-  const create: Step = { action: 'create', kind: Jobs, body: recipe.job };
+  const running = pending('Running', `Job ${name} is running`);
+  const create: Step = { action: 'create', kind: Jobs, body: recipe.job, needsPrevious: true };
   const current = awaited ? keepJob : create;
   const stored = jobs?.find((job) => job.metadata.name === name && isOwnedBy(job, frontend));
   const life = lifeOf(stored, recipe);
@@ -125,21 +124,24 @@ function planPart(
     case 'terminating':
     case 'outdated':
       // Left out of the plan, an outdated Job is deleted. So going back to its image runs it again.
-      if (awaited) return part([], 'Waiting', `waits for ${awaited}`);
-      if (life.phase === 'absent') return part([create], 'Running', 'is running');
-      return part([{ ...create, action: 'replace' }], 'Waiting', 'waits for the previous one to go');
+      if (awaited) return part(pending('Waiting', `Job ${name} waits for ${awaited}`));
+      if (life.phase === 'absent') return part(running, create);
+      return part(pending('Waiting', `Job ${name} waits for the old one to go`), {
+        ...create,
+        action: 'replace',
+      });
     case 'inherited':
-      return part([keepJob], 'Running', 'of frontend-operator is running, and is replaced when it ends');
+      return part(
+        pending('Running', `Job ${name} is frontend-operator's, and is replaced when it ends`),
+        keepJob,
+      );
     case 'running':
-      return part([current], 'Running', 'is running');
+      return part(running, current);
     case 'complete':
-      return part([current], 'Completed', 'has completed');
-    case 'failed':
-      return part([current], 'JobFailed', `has failed: ${life.cause}. Delete it to run it again`);
+      return part(completed(name), current);
+    case 'failed': {
+      const message = `Job ${name} has failed: ${life.cause}. Delete it to run it again`;
+      return part(failed({ reason: 'JobFailed', message }), current);
+    }
   }
-}
-
-function withCutoffWarning(finding: Finding, { metadata }: FrontendEnvironment): Finding {
-  const warning = `spec.deployCutoffTimestampPushCache of FrontendEnvironment ${metadata.name} is ignored: it is not an RFC 3339 time such as 2030-01-31T12:00:00Z`;
-  return { ...finding, message: `${finding.message}. ${warning}`, warn: true };
 }

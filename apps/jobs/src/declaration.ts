@@ -1,0 +1,100 @@
+import { RolloutCompleted } from '@tessera/events';
+import {
+  type Frontend,
+  type FrontendEnvironment,
+  FrontendEnvironments,
+  Frontends,
+  byEnvironment,
+  frontendConditions,
+  frontendLabel,
+} from '@tessera/frontend-api';
+import type { Source } from '@tessera/kube';
+import {
+  type Job,
+  Jobs,
+  type KubeObject,
+  type Secret,
+  Secrets,
+  type Stored,
+  conditionOf,
+  conditionsOf,
+  hasLabel,
+  keyOf,
+  sameJson,
+} from '@tessera/objects';
+import { declare, intentChanged, managerOf, watch } from '@tessera/runtime';
+
+export const frontends: Source<Frontend> = { kind: Frontends, trim: withoutContributions };
+export const environments: Source<FrontendEnvironment> = { kind: FrontendEnvironments };
+export const jobs: Source<Job> = { kind: Jobs, labels: hasLabel(frontendLabel), trim: withoutManagedFields };
+/** Drift shows in managedFields, so no credential has to be read back. */
+const jobSecrets: Source<Secret> = { kind: Secrets, labels: hasLabel(frontendLabel), metadataOnly: true };
+
+export const environmentWatch = watch({
+  source: environments,
+  changed: intentChanged,
+  keys: ({ metadata }, caches) =>
+    caches
+      .of(frontends)
+      .by(byEnvironment, metadata.name)
+      .map((member) => keyOf(member.metadata)),
+});
+
+/** How workloads says that the new pods serve. Deployments are its own business. */
+const rolloutWatch = watch({
+  source: frontends,
+  event: RolloutCompleted,
+  changed: (before, after) => after.status?.rollout?.image !== before.status?.rollout?.image,
+  keys: ({ metadata }) => [keyOf(metadata)],
+});
+
+export const declaration = declare({
+  name: 'jobs',
+  for: frontends,
+  changed: (before, after) => intentChanged(before, after) || ownConditionsChanged(before, after),
+  conditions: frontendConditions.jobs,
+  owns: [
+    { source: jobs, changed: (before, after) => !sameJson(outcomeOf(before), outcomeOf(after)) },
+    { source: jobSecrets },
+  ],
+  watches: [environmentWatch, rolloutWatch],
+  // Akamai's credentials, by name.
+  follows: [Secrets],
+});
+
+function ownConditionsChanged(before: Frontend, after: Frontend): boolean {
+  return frontendConditions.jobs.some(
+    (type) => !sameJson(conditionOf(before, type), conditionOf(after, type)),
+  );
+}
+
+/** All that matters of a Job: its count of pods changes often, and decides nothing. */
+function outcomeOf(job: KubeObject): unknown {
+  const { generation, annotations, ownerReferences } = job.metadata;
+  return [generation, annotations, ownerReferences, conditionsOf(job)];
+}
+
+function withoutManagedFields(job: Stored<Job>): Stored<Job> {
+  return { ...job, metadata: { ...job.metadata, managedFields: undefined } };
+}
+
+/** Navigation, search entries and the like are most of a real Frontend's size, and no Job depends on them. */
+function withoutContributions(frontend: Stored<Frontend>): Stored<Frontend> {
+  const { annotations, managedFields, ...metadata } = frontend.metadata;
+  const ours = managedFields?.filter(({ manager }) => manager === managerOf({ name: 'jobs' }));
+  const trimmed = { ...frontend, metadata: { ...metadata, managedFields: ours } };
+  if (!frontend.spec) return trimmed;
+  const {
+    API,
+    module,
+    searchEntries,
+    serviceTiles,
+    widgetRegistry,
+    baseWidgetLayouts,
+    bundleSegments,
+    navigationSegments,
+    navItems,
+    ...spec
+  } = frontend.spec;
+  return { ...trimmed, spec };
+}
