@@ -1,0 +1,98 @@
+import type { Frontend, FrontendEnvironment } from '@tessera/frontend-api';
+import { sha256 } from '@tessera/objects';
+import { type Assembly, assemble, largestContributors } from './assembly';
+import { configMapName } from './config-maps';
+import { CONFIG_MAPS, type ConfigData, lists, sizeOf, writeDocuments } from './documents';
+import { writeMenuItem } from './formats';
+import { untyped } from './json';
+import { byName } from './member';
+import { noticesOf } from './notices';
+import { compareTexts, groupBy } from './order';
+import { type Fault, type Notice, type Remark, someOf } from './remarks';
+import { MAX_CONFIG_BYTES } from './size-limit';
+
+/** What one member's author is told. Any fault fails the Frontend. */
+export interface MemberReport {
+  frontend: Frontend;
+  faults: Fault[];
+  notices: Notice[];
+}
+
+export interface Documents {
+  data: ConfigData;
+  /** The `configHash` of the pods that serve them. */
+  hash: string;
+  /** Of the largest ConfigMap. */
+  bytes: number;
+}
+
+export type ConfigPlan = {
+  /** Oldest first. */
+  members: MemberReport[];
+  /** For the environment's owner. */
+  warnings: Remark[];
+} & (
+  | { documents: Documents; failure?: undefined }
+  /** Nothing can be stored, and what is stored must stay. */
+  | { documents?: undefined; failure: Remark<'ConfigTooLarge'> }
+);
+
+/**
+ * An environment's documents. `frontends` may come in any order and include non-members; they have passed
+ * their schema, and must not be changed afterwards, since the work on each is remembered.
+ */
+export function planConfig(environment: FrontendEnvironment, frontends: readonly Frontend[]): ConfigPlan {
+  const assembly = assemble(environment, frontends);
+  const notices = noticesOf(assembly);
+  const members = assembly.members.map((member) => ({
+    frontend: member.frontend,
+    faults: assembly.faults.get(member.key) ?? [],
+    notices: notices(member),
+  }));
+
+  const { overfull } = assembly.fit;
+  if (!overfull) return { members, warnings: sizeWarnings(assembly), documents: documentsOf(assembly) };
+  const failure: Remark<'ConfigTooLarge'> = {
+    reason: 'ConfigTooLarge',
+    field: ['spec'],
+    cause: `the environment and its shell alone take ConfigMap ${configMapName(environment, overfull)} past ${MAX_CONFIG_BYTES} bytes, so nothing new is published`,
+    fix: 'Shorten the entries of chrome, or the bundles, serviceCategories and ssoMapping of the environment.',
+  };
+  return { members, warnings: [], failure };
+}
+
+function documentsOf({ environment, members, published, menus }: Assembly): Documents {
+  // Sorting is stable, so ties stay in the order of name, namespace and position in the spec.
+  const entries = members.toSorted(byName).flatMap(({ key }) => published.get(key)?.entries ?? []);
+  const written = new Map<string, string[]>();
+  for (const [list, listed] of groupBy(entries, (entry) => entry.list)) {
+    written.set(
+      list,
+      listed.sort((a, b) => compareTexts(a.sortKey, b.sortKey)).map(({ json }) => json),
+    );
+  }
+  for (const [bundleId, items] of menus.itemsByBundle)
+    written.set(lists.bundle(bundleId), items.map(writeMenuItem));
+
+  const data = writeDocuments(environment, (list) => written.get(list) ?? []);
+  const maps = CONFIG_MAPS.map((configMap) => data[configMap]);
+  return { data, hash: sha256(untyped(maps)), bytes: Math.max(...maps.map(sizeOf)) };
+}
+
+function sizeWarnings({ environment, fit }: Assembly): Remark[] {
+  return [...fit.crowded.keys()].map((configMap) => {
+    const leftOut = [...fit.leftOut]
+      .filter(([, excess]) => excess.configMap === configMap)
+      .map(([key]) => key);
+    const state =
+      leftOut.length > 0
+        ? `has no room within ${MAX_CONFIG_BYTES} bytes for ${someOf(leftOut)}`
+        : `needs over 80% of its ${MAX_CONFIG_BYTES} bytes`;
+    return {
+      reason: leftOut.length > 0 ? 'ConfigTooLarge' : 'ConfigNearLimit',
+      field: ['status', 'config', 'bytes'],
+      cause: `ConfigMap ${configMapName(environment, configMap)} ${state}; ${largestContributors(fit, configMap)}`,
+      fix: 'Shorten their entries, or split the environment.',
+    };
+  });
+}

@@ -1,0 +1,73 @@
+// How requests reach a Frontend: by an Ingress, or by an HTTPRoute where the environment has a gateway.
+import {
+  type Failure,
+  type Frontend,
+  type FrontendEnvironment,
+  admit,
+  ports,
+  runsContainers,
+  serviceName,
+} from '@tessera/frontend-api';
+import { Ingresses, type Step } from '@tessera/objects';
+import { HTTPRoutes, httpRoute } from './http-route';
+import { type Route, WHITELIST_ANNOTATIONS, frontendIngress } from './ingress';
+
+export interface RoutePlan {
+  steps: Step[];
+  failure?: Failure<'EnvironmentNotFound' | 'NamespaceNotAllowed' | 'WhitelistUnsupported'>;
+  /** The backend Service, when no container is run and so somebody else has to make it. */
+  foreignService?: string;
+}
+
+/** `environment` is the one that the Frontend names, if it exists. */
+export function planRoute(frontend: Frontend, environment: FrontendEnvironment | undefined): RoutePlan {
+  const name = { namespace: frontend.metadata.namespace, name: frontend.metadata.name };
+  const keep = [Ingresses, HTTPRoutes].map((kind): Step => ({ action: 'keep', kind, name }));
+  if (frontend.spec?.disabled) return { steps: keep };
+
+  const admission = admit(frontend, environment);
+  if (!admission.admitted) {
+    const { reason, message } = admission;
+    return { steps: reason === 'EnvironmentNotFound' ? keep : [], failure: { reason, message } };
+  }
+
+  const joined = admission.environment;
+  const route = routeOf(frontend, joined);
+  const foreignService = runsContainers(frontend, joined) ? undefined : route.service;
+  const gateway = joined.spec?.gateway;
+  if (!gateway?.name) {
+    const body = frontendIngress(frontend, joined, route);
+    return { steps: [{ action: 'apply', kind: Ingresses, body }], foreignService };
+  }
+
+  const restriction = restrictionOf(joined);
+  if (restriction) {
+    const message =
+      `FrontendEnvironment ${joined.metadata.name} has both spec.gateway and ${restriction}. An HTTPRoute cannot ` +
+      'restrict addresses and would make the site public, so the route stays as it is. Remove one of the two.';
+    return { steps: keep, failure: { reason: 'WhitelistUnsupported', message }, foreignService };
+  }
+  return {
+    steps: [{ action: 'apply', kind: HTTPRoutes, body: httpRoute(frontend, gateway, route) }],
+    foreignService,
+  };
+}
+
+export function routeOf(frontend: Frontend, environment: FrontendEnvironment): Route {
+  const { metadata, spec } = frontend;
+  const paths = spec?.frontend.paths ?? [];
+  const assets = `/${spec?.assetsPrefix || 'apps'}/${metadata.name}`;
+  return {
+    host: environment.spec?.hostname || environment.metadata.name,
+    paths: paths.includes(assets) ? paths : [...paths, assets],
+    service: (!runsContainers(frontend, environment) && spec?.service) || serviceName(frontend),
+    port: ports.public,
+  };
+}
+
+/** The setting that keeps the site private, if there is one. */
+function restrictionOf({ spec }: FrontendEnvironment): string | undefined {
+  if (spec?.whitelist?.length) return 'spec.whitelist';
+  const annotation = Object.keys(WHITELIST_ANNOTATIONS).find((key) => spec?.ingressAnnotations?.[key]);
+  return annotation && `${annotation} in spec.ingressAnnotations`;
+}
