@@ -58,10 +58,15 @@ async function bundle(name, entryPoint) {
 export async function build(names = []) {
   await installDependencies();
   const entries = { ...entryPoints('apps'), ...entryPoints('tools') };
+  let built = false;
   for (const name of names.length > 0 ? names : Object.keys(entries)) {
     if (!entries[name]) stop(`there is no ${name} to build. Choose from: ${Object.keys(entries).join(', ')}`);
-    if (!isFresh(name)) await bundle(name, entries[name]);
+    if (isFresh(name)) continue;
+    await bundle(name, entries[name]);
+    built = true;
   }
+  // Its service would hold hundreds of megabytes for as long as the cluster runs.
+  if (built) await (await import('esbuild')).stop();
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await build(process.argv.slice(2));

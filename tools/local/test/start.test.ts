@@ -261,3 +261,7 @@ test.each(['0', '1.5', 'two', '17'])('--replicas %s is refused in one line', asy
   expect(await run.ended).toBe(1);
   expect(run.output).toMatch(/^error: .* whole number from 1 to 16\.\n$/);
 });
+
+test('`npm start` leaves no shell between npm and the cluster, since one would not pass SIGTERM on', () => {
+  expect(JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')).scripts.start).toMatch(/^exec /);
+});

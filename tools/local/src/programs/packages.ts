@@ -34,7 +34,7 @@ export async function unpackConda(
     const args = ['create', '--yes', '--quiet', '--no-deps', '--prefix', prefix];
     const source = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}`];
     const root = ['--root-prefix', join(scratch, 'mamba')];
-    await run('micromamba', [...args, ...root, ...source], scratch, { ...env, CONDA_REGISTER_ENVS: 'false' });
+    await run('micromamba', [...args, ...root, ...source], scratch, env);
   }
   return join(prefix, 'bin');
 }
