@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { connect } from '../connection';
+import type { DryrunOptions } from './dryrun';
 import type { UninstallOptions } from './trigger-uninstall';
 
 const MIN_TIMEOUT_SECONDS = 30;
@@ -9,8 +10,62 @@ function timeoutSeconds(text: string): number {
   throw new InvalidArgumentError(`It must be a whole number, at least ${MIN_TIMEOUT_SECONDS}.`);
 }
 
+/** A switch that also takes `=true` and `=false`, as Go's flags do, and never takes the next word for its value. */
+function addSwitch(command: Command, flag: string, description: string): void {
+  const option = new Option(flag, description);
+  command.addOption(option);
+  for (const on of [true, false]) {
+    const spelling = new Option(`${flag}=${on}`).hideHelp();
+    command.addOption(spelling).on(`option:${spelling.name()}`, () => {
+      command.setOptionValue(option.attributeName(), option.negate ? !on : on);
+    });
+  }
+}
+
+function addDryrun(policy: Command): void {
+  const dryrun = policy
+    .command('dryrun')
+    .description(
+      'Evaluate a policy once, as inform, against files or a cluster. Exits 2 if it is not compliant',
+    )
+    .argument(
+      '[inputs...]',
+      'the objects of the offline cluster: YAML files, directories, or - for standard input',
+    )
+    .option('-p, --policy <file>', 'a ConfigurationPolicy, or a Policy that holds one (required)')
+    .option('-c, --desired-status <file>', 'compare the status with this partial one')
+    .option('--status-path <file>', 'save the status as YAML')
+    .option('--messages-path <file>', 'save the compliance messages instead of printing them')
+    .addOption(
+      new Option('--mappings-file <file>', 'the kinds of the offline cluster').env('DRYRUN_MAPPINGS_FILE'),
+    )
+    .option('--log-path <file>', 'append a log of the evaluation to this file');
+  addSwitch(dryrun, '--print-diffs', 'print the differences; on unless --print-diffs=false');
+  addSwitch(dryrun, '--full-diffs', 'do not truncate long differences');
+  addSwitch(dryrun, '--no-colors', 'print without colors');
+  addSwitch(
+    dryrun,
+    '--from-cluster',
+    "use the kubeconfig's cluster, not the inputs (env: DRYRUN_FROM_CLUSTER=true)",
+  );
+  addSwitch(dryrun, '--log', 'print a log of the evaluation');
+  dryrun.action(async (inputs: string[], options: DryrunOptions, command: Command) => {
+    const { runDryrun } = await import('./dryrun');
+    await runDryrun(inputs, options, () => connect(command));
+  });
+
+  dryrun
+    .command('generate')
+    .description("Print a mappings file for the kinds of the kubeconfig's cluster")
+    .action(async (_options: unknown, command: Command) => {
+      const { printMappings } = await import('./mappings');
+      await printMappings(await connect(command));
+    });
+}
+
 export function addPolicyCommands(program: Command): void {
   const policy = program.command('policy').description('Work with ConfigurationPolicies');
+  addDryrun(policy);
 
   policy
     .command('trigger-uninstall')

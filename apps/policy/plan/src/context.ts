@@ -1,0 +1,59 @@
+import type { Kind, ObjectName, Unstructured } from '@tessera/objects';
+import type { Cluster, Reader, Writes } from './cluster';
+import type { DryRuns } from './compare/dry-runs';
+import type { Contests } from './enforce/contest';
+import type { Secrets } from './render/secrets';
+import type { Policy, RelatedObject } from './schema';
+
+export interface Settings {
+  /** Whether `terminatingInclusion: Default` selects namespaces that are being deleted. */
+  keepTerminatingNamespaces: boolean;
+  deniedFunctions: readonly string[];
+  fullDiffs: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  keepTerminatingNamespaces: true,
+  deniedFunctions: [],
+  fullDiffs: false,
+};
+
+/** What working out a policy's targets needs. */
+export interface Surroundings {
+  policy: Policy;
+  cluster: Reader;
+  /** The cluster that holds the policy and its encryption key, if that is another one. */
+  home?: Reader;
+  settings: Settings;
+  now: Date;
+}
+
+export interface Enforcement {
+  writes: Writes;
+  /** Kept from one evaluation of a generation to the next. */
+  contests: Contests;
+  /** Another policy that names this object. */
+  rivalOf(object: Unstructured): string | undefined;
+  /** Stores one entry of `relatedObjects` at once, ahead of a write that a crash must not make us misread. */
+  remember(entry: RelatedObject): Promise<void>;
+}
+
+export interface EvaluationInput extends Surroundings {
+  cluster: Cluster;
+  /** Without it nothing is written, whatever the policy says. */
+  enforcement?: Enforcement;
+  /** Kept from one evaluation to the next. */
+  dryRuns?: DryRuns;
+  /** Told of each diff under `recordDiff: Log`. */
+  logDiff?(kind: Kind, name: ObjectName, diff: string): void;
+  /** Told when a comparison starts; the result is called when it ends. */
+  comparing?(kind: Kind, name: ObjectName): () => void;
+}
+
+/** One evaluation in progress. */
+export interface Context extends EvaluationInput {
+  dryRuns: DryRuns;
+  secrets: Secrets;
+  /** The stored `relatedObjects`, by identity. */
+  previous: ReadonlyMap<string, RelatedObject>;
+}

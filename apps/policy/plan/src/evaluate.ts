@@ -1,0 +1,145 @@
+import { type Reader, identityOf } from './cluster';
+import { DryRuns } from './compare/dry-runs';
+import type { Context, EvaluationInput, Surroundings } from './context';
+import { Halt, type Outcome, readFailure } from './outcome';
+import { enforces, prunes } from './policy';
+import { findCreated } from './prune/orphans';
+import { Secrets } from './render/secrets';
+import type { ObjectTemplate, RelatedObject } from './schema';
+import { summarize } from './status/message';
+import { byIdentity, relatedObjectsOf } from './status/related';
+import { expand } from './targets/expand';
+import { handleTarget, isForbidden } from './targets/handle';
+import { type TargetResult, entryFor } from './targets/result';
+import { referenceTo } from './targets/target';
+import { type Templates, templatesOf } from './targets/templates';
+
+/** One template's condition. `first` is what was found before anything was done about it. */
+interface Conditions {
+  first?: Outcome;
+  last: Outcome;
+}
+
+export interface Evaluation {
+  /** One for each template, or a single one for the whole policy. */
+  conditions: Conditions[];
+  policyWide: boolean;
+  relatedObjects: RelatedObject[];
+  /** The outcomes that were failures. */
+  failures: Outcome[];
+  failed: boolean;
+  /** Evaluate again after a while, whatever the interval. */
+  retry: boolean;
+}
+
+interface TemplateResult extends Conditions {
+  outcomes: Outcome[];
+  related: RelatedObject[];
+  retry?: boolean;
+}
+
+function only(outcome: Outcome, related: RelatedObject[] = []): TemplateResult {
+  return { last: outcome, outcomes: [outcome], related };
+}
+
+function summary(results: TargetResult[], at: 0 | -1): Outcome {
+  const mentions = results.flatMap(({ target: { namespace }, names, outcomes }) => {
+    const outcome = outcomes.at(at);
+    return outcome ? { namespace, names, outcome } : [];
+  });
+  return summarize(results[0]?.target.kind.plural ?? '', mentions);
+}
+
+async function evaluateTemplate(
+  context: Context,
+  templates: Templates,
+  template: ObjectTemplate,
+  index: number,
+): Promise<TemplateResult> {
+  const expansion = await expand(templates, template, index);
+  if ('outcome' in expansion) {
+    const { outcome, seen } = expansion;
+    return only(outcome, seen && [entryFor(seen, outcome, { tracking: 'Observed' })]);
+  }
+  const results: TargetResult[] = [];
+  for (const target of expansion.targets) results.push(await handleTarget(context, target));
+  const twoSteps = results.filter(({ outcomes }) => outcomes.length > 1);
+  return {
+    first: twoSteps.length > 0 ? summary(twoSteps, 0) : undefined,
+    last: summary(results, -1),
+    outcomes: results.flatMap(({ outcomes }) => outcomes),
+    related: results.flatMap(({ related }) => related),
+    retry: results.some(({ retry }) => retry),
+  };
+}
+
+/** A policy that has no record of its objects, as after a reinstall, finds those that it created by their label. */
+async function recordOf(
+  { policy }: Surroundings,
+  direct: Reader,
+  templates: ObjectTemplate[],
+): Promise<RelatedObject[]> {
+  const { relatedObjects = [], lastEvaluatedGeneration, evaluationFailed } = policy.status ?? {};
+  const isLost = relatedObjects.length === 0 && (lastEvaluatedGeneration === undefined || evaluationFailed);
+  if (!isLost || !prunes(policy)) return relatedObjects;
+  return findCreated(policy, direct, templates).catch((error: unknown) => {
+    throw new Halt(readFailure(0, error));
+  });
+}
+
+/** Checks every template in order, and enforces it if both the policy and the caller allow that. */
+export async function evaluate(input: EvaluationInput): Promise<Evaluation> {
+  const { policy, cluster, dryRuns = new DryRuns() } = input;
+  const secrets = new Secrets();
+  let previous = byIdentity(policy.status?.relatedObjects);
+  const results: TemplateResult[] = [];
+  let wholePolicy: Outcome | undefined;
+  try {
+    const templates = await templatesOf(input, secrets);
+    previous = byIdentity(await recordOf(input, cluster.direct, templates.templates));
+    const enforcement = enforces(policy) ? input.enforcement : undefined;
+    const context = { ...input, enforcement, dryRuns, secrets, previous };
+    dryRuns.begin(previous.values());
+    enforcement?.contests.begin();
+    for (const [index, template] of templates.templates.entries()) {
+      results.push(await evaluateTemplate(context, templates, template, index));
+    }
+    const message = `${policy.metadata.name} contains no object templates to check, and thus has no violations`;
+    if (results.length === 0) wholePolicy = { reason: 'No object templates', compliant: true, message };
+  } catch (error) {
+    if (!(error instanceof Halt)) throw error;
+    wholePolicy = error.outcome;
+  }
+  if (wholePolicy) results.push(only(wholePolicy));
+
+  const failures = results.flatMap(({ outcomes }) => outcomes.filter(({ failure }) => failure));
+  const failed = failures.length > 0;
+  return {
+    conditions: results.map(({ first, last }) => ({ first, last })),
+    policyWide: wholePolicy !== undefined,
+    relatedObjects: relatedObjectsOf(
+      policy,
+      previous,
+      results.flatMap(({ related }) => related),
+      failed,
+    ),
+    failures,
+    failed,
+    retry: failures.some(({ failure }) => failure?.retry) || results.some(({ retry }) => retry),
+  };
+}
+
+/** The identities of the objects that the policy wants now. Undefined if that cannot be worked out in full. */
+export async function wantedIdentities(surroundings: Surroundings): Promise<Set<string> | undefined> {
+  const templates = await templatesOf(surroundings, new Secrets()).catch(() => undefined);
+  if (!templates) return undefined;
+  const identities = new Set<string>();
+  for (const [index, template] of templates.templates.entries()) {
+    const expansion = await expand(templates, template, index);
+    if ('outcome' in expansion && expansion.outcome.failure) return undefined;
+    for (const target of 'targets' in expansion ? expansion.targets : []) {
+      if (!isForbidden(target)) identities.add(identityOf(referenceTo(target)));
+    }
+  }
+  return identities;
+}

@@ -1,0 +1,68 @@
+import { keyOf } from '@tessera/objects';
+import type { Settings } from '../context';
+import { enforces } from '../policy';
+import { wasCreatedBy } from '../provenance';
+import type { Policy, RelatedObject } from '../schema';
+import { type Subject, specNames, wants } from './claims';
+
+export type SkipReason =
+  'NotEnforced' | 'OnlyObserved' | 'NotCreatedByPolicy' | 'Replaced' | 'StillWanted' | 'DryRun';
+
+/** Why an object is left in place. */
+export interface Skip {
+  reason: SkipReason;
+  message: string;
+}
+
+export interface PruneCase extends Subject {
+  policy: Policy;
+  entry: RelatedObject;
+  /** Every policy, this one included. */
+  policies: readonly Policy[];
+  settings: Settings;
+}
+
+type Check = (found: PruneCase) => Skip | undefined;
+
+export const REPLACED: Skip = {
+  reason: 'Replaced',
+  message: 'it is not the object that the policy last evaluated',
+};
+
+const onlyEnforceDeletes: Check = ({ policy }) =>
+  enforces(policy) ? undefined : { reason: 'NotEnforced', message: 'the policy only informs' };
+
+const wasNamed: Check = (found) => {
+  const { policy, entry, live, settings } = found;
+  // config-policy-controller's entries do not say whether a template named the object or merely saw it.
+  const named = entry.tracking
+    ? entry.tracking !== 'Observed'
+    : wasCreatedBy(policy, live, entry) || specNames(policy, found, settings);
+  return named ? undefined : { reason: 'OnlyObserved', message: 'no template of the policy named it' };
+};
+
+const isTheEvaluatedObject: Check = ({ entry, live }) =>
+  entry.properties?.uid === live.metadata.uid ? undefined : REPLACED;
+
+const wasCreatedIfRequired: Check = ({ policy, entry, live }) =>
+  policy.spec?.pruneObjectBehavior === 'DeleteAll' || wasCreatedBy(policy, live, entry)
+    ? undefined
+    : { reason: 'NotCreatedByPolicy', message: 'the policy did not create it' };
+
+const nobodyWantsIt: Check = (found) => {
+  const other = found.policies.find((policy) => wants(policy, found, found.settings));
+  return (
+    other && { reason: 'StillWanted', message: `it is still needed by the policy ${keyOf(other.metadata)}` }
+  );
+};
+
+const CHECKS = [onlyEnforceDeletes, wasNamed, isTheEvaluatedObject, wasCreatedIfRequired, nobodyWantsIt];
+
+/** The first check that fails. Undefined means that the object is to be deleted. */
+export function reasonToKeep(found: PruneCase): Skip | undefined {
+  for (const check of CHECKS) {
+    const skip = check(found);
+    if (skip) return skip;
+  }
+  return undefined;
+}

@@ -1,0 +1,147 @@
+import {
+  type KubeObject,
+  type Unstructured,
+  isTerminating,
+  parseApiVersion,
+  selects,
+} from '@tessera/objects';
+import { identityOf } from '../cluster';
+import type { Settings } from '../context';
+import { member } from '../json';
+import { ABSENT, DELETED, MISSING, UNWANTED } from '../outcome';
+import { complianceTypeOf, usesTemplates } from '../policy';
+import type { ObjectTemplate, Policy, RelatedObject } from '../schema';
+import { checkSelector } from '../targets/label-selector';
+import { selectsNamespace } from '../targets/namespace-selector';
+import { literalTemplatesOf } from '../targets/templates';
+
+// What a policy wants is read from its stored spec and status alone, so every replica comes to the same answer.
+
+/** What the spec says of a template's targets without rendering. A missing name or namespace is selected. */
+interface Pattern {
+  type: string;
+  name?: string;
+  namespace?: string;
+  objectSelector: ObjectTemplate['objectSelector'];
+}
+
+interface Claims {
+  identities: Set<string>;
+  uids: Set<string | undefined>;
+  /** The namespaces and the kinds in which a wanted object exists. */
+  holders: Set<string>;
+  patterns: Pattern[];
+}
+
+/** The object, and the Namespace that it is in. */
+export interface Subject {
+  live: Unstructured;
+  namespace: KubeObject | undefined;
+}
+
+const known = new WeakMap<Policy, Claims>();
+const NOT_WANTED = [ABSENT.reason, UNWANTED.reason, DELETED.reason];
+
+function typeKey(group: unknown, kind: unknown): string {
+  return JSON.stringify([group, kind]);
+}
+
+function typeOfReference({ apiVersion, kind }: { apiVersion: string; kind: string }): string {
+  return typeKey(parseApiVersion(apiVersion).group, kind);
+}
+
+function patternsOf(policy: Policy): Pattern[] {
+  const renders = usesTemplates(policy);
+  const literal = (value: unknown) =>
+    typeof value === 'string' && !(renders && value.includes('{{')) ? value.trim() || undefined : undefined;
+  return literalTemplatesOf(policy).flatMap(({ complianceType, objectDefinition, objectSelector }) => {
+    const [apiVersion, kind] = [literal(objectDefinition.apiVersion), literal(objectDefinition.kind)];
+    if (!apiVersion || !kind || complianceTypeOf(complianceType) === 'mustnothave') return [];
+    // Only an evaluation can tell which targets such a template keeps.
+    const skips = renders && JSON.stringify(objectDefinition).includes('skipObject');
+    if (skips && !policy.status?.evaluationFailed) return [];
+    const [name, namespace] = ['name', 'namespace'].map((key) =>
+      literal(member(objectDefinition.metadata, key)),
+    );
+    return { type: typeOfReference({ apiVersion, kind }), name, namespace, objectSelector };
+  });
+}
+
+function isWanted({ tracking, reason = '' }: RelatedObject): boolean {
+  return tracking ? tracking === 'Wanted' : !NOT_WANTED.includes(reason);
+}
+
+function claimsOf(policy: Policy): Claims {
+  let claims = known.get(policy);
+  if (claims) return claims;
+  const wanted = policy.status?.relatedObjects?.filter(isWanted) ?? [];
+  const existing = wanted.filter(({ reason }) => reason !== MISSING.reason).map(({ object }) => object);
+  const patterns = patternsOf(policy);
+  const unverified = policy.status?.evaluationFailed ? patterns.filter(({ name }) => name) : [];
+  claims = {
+    identities: new Set(wanted.map(({ object }) => identityOf(object))),
+    uids: new Set(wanted.flatMap(({ properties }) => properties?.uid ?? [])),
+    holders: new Set([
+      ...existing.flatMap((object) => [typeOfReference(object), object.metadata.namespace ?? []].flat()),
+      ...unverified.flatMap(({ type, namespace }) => [type, namespace ?? []].flat()),
+    ]),
+    patterns,
+  };
+  known.set(policy, claims);
+  return claims;
+}
+
+function selectsObject({ objectSelector }: Pattern, { metadata }: KubeObject): boolean {
+  try {
+    return objectSelector !== undefined && selects(checkSelector(objectSelector), metadata.labels);
+  } catch {
+    return false;
+  }
+}
+
+/** Whether the spec alone shows that the object is a target. This is ahead of the status when labels move. */
+export function specNames(policy: Policy, { live, namespace }: Subject, settings: Settings): boolean {
+  const { metadata } = live;
+  const type = typeOfReference(live);
+  const inScope = (pattern: Pattern) =>
+    !metadata.namespace ||
+    (pattern.namespace
+      ? pattern.namespace === metadata.namespace
+      : (selectsNamespace(policy, namespace, settings) ?? true));
+  return claimsOf(policy).patterns.some(
+    (pattern) =>
+      pattern.type === type &&
+      (pattern.name ? pattern.name === metadata.name : selectsObject(pattern, live)) &&
+      inScope(pattern),
+  );
+}
+
+export function statusNames(policy: Policy, live: KubeObject): boolean {
+  const { identities, uids } = claimsOf(policy);
+  return identities.has(identityOf(live)) || uids.has(live.metadata.uid);
+}
+
+/** Whether deleting this Namespace or CRD would take an object that the policy wants with it. */
+function needsContainer(policy: Policy, live: Unstructured): boolean {
+  const { holders } = claimsOf(policy);
+  const type = typeOfReference(live);
+  if (type === typeKey('', 'Namespace')) return holders.has(live.metadata.name);
+  return (
+    type === typeKey('apiextensions.k8s.io', 'CustomResourceDefinition') &&
+    holders.has(typeKey(member(live.spec, 'group'), member(member(live.spec, 'names'), 'kind')))
+  );
+}
+
+export function wants(policy: Policy, subject: Subject, settings: Settings): boolean {
+  if (isTerminating(policy)) return false;
+  return (
+    statusNames(policy, subject.live) ||
+    specNames(policy, subject, settings) ||
+    needsContainer(policy, subject.live)
+  );
+}
+
+/** Whether the status speaks of the present spec. */
+export function targetsAreKnown(policy: Policy): boolean {
+  return isTerminating(policy) || policy.status?.lastEvaluatedGeneration === policy.metadata.generation;
+}

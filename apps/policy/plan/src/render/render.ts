@@ -1,0 +1,118 @@
+import {
+  type Functions,
+  TemplateError,
+  defineFunction,
+  fromJson,
+  render,
+  struct,
+} from '@tessera/go-template';
+import { formatYaml, parseYaml } from '@tessera/objects';
+import { causeOf, isSecret } from '../cluster';
+import type { Surroundings } from '../context';
+import { type Fields, goJson } from '../json';
+import { TEMPLATE_ERROR, halt } from '../outcome';
+import { clusterFunctions } from './cluster-functions';
+import { ENCRYPTED, type Encryption, decryptAll } from './decrypt';
+import { resolveAutoindent, unquoteTypedValues } from './prepare';
+import { type Secrets, maskSecrets, maskSecretsInText } from './secrets';
+import { TEXT_FUNCTIONS, deniedFunctions } from './text-functions';
+
+export interface Renderer extends Surroundings {
+  secrets: Secrets;
+  encryption: Encryption | undefined;
+}
+
+/** What is known of the target before rendering. */
+export interface TargetData {
+  object?: Fields;
+  name?: string;
+  namespace?: string;
+}
+
+export interface Rendered {
+  value: unknown;
+  /** A Secret was read, or a value decrypted. */
+  sensitive: boolean;
+}
+
+const MAX_QUOTED_SOURCE = 32 * 1024;
+
+export function hasTemplate(text: string): boolean {
+  return text.includes('{{') || text.includes(ENCRYPTED);
+}
+
+async function run(
+  renderer: Renderer,
+  text: string,
+  source: () => string,
+  { object, name, namespace }: TargetData,
+  extra: Functions,
+): Promise<Rendered> {
+  const { cluster, secrets, encryption, settings, now } = renderer;
+  let sensitive = false;
+  let retry = false;
+  const failure = (stage: string, error: unknown) =>
+    halt(TEMPLATE_ERROR, `${stage}: ${secrets.mask(causeOf(error))}`, { inconclusive: true, retry });
+  const lookups = clusterFunctions(cluster, {
+    read(found) {
+      sensitive ||= isSecret(found);
+      secrets.addFrom(found);
+    },
+    failed: () => void (retry = true),
+  });
+  const decrypted = (plaintext: string): void => {
+    sensitive = true;
+    secrets.add(plaintext);
+  };
+
+  let output: string;
+  try {
+    const plain = encryption ? decryptAll(text, encryption, decrypted) : text;
+    output = await render(resolveAutoindent(unquoteTypedValues(plain)), {
+      data: struct({ Object: object && fromJson(object), ObjectNamespace: namespace, ObjectName: name }),
+      functions: { ...TEXT_FUNCTIONS, ...lookups, ...extra, ...deniedFunctions(settings.deniedFunctions) },
+      now,
+    });
+  } catch (error) {
+    const unparsed = error instanceof TemplateError && error.phase === 'parse';
+    const stage = unparsed ? 'failed to parse the template JSON string' : 'failed to resolve the template';
+    const quoted = source();
+    const shown =
+      quoted.length > MAX_QUOTED_SOURCE ? `${quoted.slice(0, MAX_QUOTED_SOURCE)}...[truncated]` : quoted;
+    throw failure(`${stage} ${shown}`, error);
+  }
+  try {
+    return { value: parseYaml(output), sensitive };
+  } catch (error) {
+    throw failure('failed to convert the resolved template to JSON', error);
+  }
+}
+
+export function renderRaw(renderer: Renderer, text: string): Promise<Rendered> {
+  return run(renderer, text, () => maskSecretsInText(text), {}, {});
+}
+
+/** Undefined if the template called `skipObject`. */
+export async function renderDefinition(
+  renderer: Renderer,
+  definition: Fields,
+  data: TargetData,
+): Promise<Rendered | undefined> {
+  let skipped = false;
+  const skipObject = defineFunction(['...any'], (args) => {
+    const [skip = true] = args;
+    if (args.length > 1 || typeof skip !== 'boolean')
+      throw new Error('it takes one boolean argument, or none');
+    skipped ||= skip;
+    return '';
+  });
+  if (data.object) renderer.secrets.addFrom(data.object);
+  try {
+    const text = formatYaml(definition, { fold: false, indentLists: true });
+    const rendered = await run(renderer, text, () => goJson(maskSecrets(definition)), data, { skipObject });
+    return skipped ? undefined : rendered;
+  } catch (error) {
+    if (skipped) return undefined;
+    throw error;
+  }
+}

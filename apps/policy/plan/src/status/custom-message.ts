@@ -1,0 +1,59 @@
+import { TemplateError, fromJson, render } from '@tessera/go-template';
+import type { Unstructured } from '@tessera/objects';
+import { type Reader, causeOf } from '../cluster';
+import { withoutBookkeeping } from '../compare/strip';
+import type { Surroundings } from '../context';
+import { intervalOf } from '../policy';
+import { maskSecrets } from '../render/secrets';
+import { deniedFunctions } from '../render/text-functions';
+import type { PolicyStatus, RelatedObject } from '../schema';
+import { defaultMessage } from './message';
+
+const MAX_BYTES = 4096;
+const CUT = '...[truncated]';
+
+/** Cuts at a whole character, so that the result ends in `...[truncated]` within the limit. */
+export function truncate(text: string, maxBytes: number): string {
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - CUT.length));
+  return text.slice(0, read) + CUT;
+}
+
+async function liveObjectOf(cluster: Reader, { object }: RelatedObject): Promise<Unstructured | undefined> {
+  const kind = await cluster.find(object.apiVersion, object.kind);
+  const live = kind && (await cluster.get(kind, object.metadata));
+  return live && withoutBookkeeping(live);
+}
+
+async function dataFor(
+  { policy, cluster }: Surroundings,
+  status: PolicyStatus,
+  text: string,
+): Promise<unknown> {
+  const wantsObjects = intervalOf(policy, status.compliant) === 'watch' && text.includes('.Policy');
+  const relatedObjects = [];
+  for (const entry of status.relatedObjects ?? []) {
+    const live = wantsObjects ? await liveObjectOf(cluster, entry).catch(() => undefined) : undefined;
+    relatedObjects.push({ ...entry, object: live ?? entry.object });
+  }
+  const whole = { ...withoutBookkeeping(policy), status: { ...status, relatedObjects } };
+  return { DefaultMessage: defaultMessage(status), Policy: maskSecrets(whole) };
+}
+
+/** The message for the history and for the parent's event. */
+export async function complianceMessage(surroundings: Surroundings, status: PolicyStatus): Promise<string> {
+  const { policy, settings, now } = surroundings;
+  const text = policy.spec?.customMessage?.[status.compliant === 'Compliant' ? 'compliant' : 'noncompliant'];
+  if (!text || !status.compliant) return defaultMessage(status);
+  try {
+    const data = fromJson(await dataFor(surroundings, status, text));
+    const functions = deniedFunctions(settings.deniedFunctions);
+    const message = await render(text, { name: 'custom-msg', data, functions, now });
+    const prefix = `${status.compliant}; `;
+    return truncate(message.startsWith(prefix) ? message : prefix + message, MAX_BYTES);
+  } catch (error) {
+    const unparsed = error instanceof TemplateError && error.phase === 'parse';
+    const stage = unparsed ? 'failed to parse custom template' : 'failed to execute';
+    return `${defaultMessage(status)} (failure processing the custom message: ${stage}: ${causeOf(error)})`;
+  }
+}

@@ -1,0 +1,69 @@
+import { describeIssues, parseYaml } from '@tessera/objects';
+import { z } from 'zod';
+import { causeOf } from '../cluster';
+import type { Surroundings } from '../context';
+import { INVALID_SPEC, TEMPLATE_ERROR, halt } from '../outcome';
+import { respell, usesTemplates } from '../policy';
+import { encryptionOf } from '../render/decrypt';
+import { type Renderer, hasTemplate, renderRaw } from '../render/render';
+import type { Secrets } from '../render/secrets';
+import { type ObjectTemplate, type Policy, objectTemplateSchema } from '../schema';
+
+export interface Templates {
+  renderer: Renderer;
+  templates: ObjectTemplate[];
+  /** Whether `{{` in a definition is still to be rendered. */
+  renders: boolean;
+  /** The raw template read a Secret or decrypted a value. */
+  sensitive: boolean;
+}
+
+const listSchema = z.array(objectTemplateSchema);
+
+/** Throws what is wrong with the list. */
+function toTemplates(value: unknown): ObjectTemplate[] {
+  const respelled = respell(listSchema, value ?? []);
+  const { error } = listSchema.safeParse(respelled);
+  if (error) throw new Error(describeIssues(error).slice(0, 3).join('; '));
+  return respelled as ObjectTemplate[];
+}
+
+/** The templates that can be read without rendering anything. */
+export function literalTemplatesOf(policy: Policy): ObjectTemplate[] {
+  const raw = policy.spec?.['object-templates-raw'];
+  if (!raw) return policy.spec?.['object-templates'] ?? [];
+  try {
+    return usesTemplates(policy) && hasTemplate(raw) ? [] : toTemplates(parseYaml(raw));
+  } catch {
+    return [];
+  }
+}
+
+/** The policy's object templates. Throws a `Halt` for a problem of the whole policy. */
+export async function templatesOf(surroundings: Surroundings, secrets: Secrets): Promise<Templates> {
+  const { policy } = surroundings;
+  const { spec } = policy;
+  if (!spec?.remediationAction)
+    throw halt(INVALID_SPEC, 'Policy does not have a RemediationAction specified');
+  const renders = usesTemplates(policy);
+  if (renders && JSON.stringify(spec).includes('{{hub')) {
+    throw halt(
+      'Hub template resolution failure',
+      'the governance-standalone-hub-templating addon must be enabled to resolve hub templates on the managed cluster',
+      { inconclusive: true },
+    );
+  }
+  const encryption = renders ? await encryptionOf(surroundings) : undefined;
+  const renderer = { ...surroundings, secrets, encryption };
+  const raw = spec['object-templates-raw'];
+  if (!raw) return { renderer, templates: spec['object-templates'] ?? [], renders, sensitive: false };
+
+  const rendered = renders && hasTemplate(raw) ? await renderRaw(renderer, raw) : undefined;
+  try {
+    const templates = toTemplates(rendered ? rendered.value : parseYaml(raw));
+    return { renderer, templates, renders: false, sensitive: rendered?.sensitive ?? false };
+  } catch (error) {
+    const message = `Error parsing object-templates-raw YAML: ${secrets.mask(causeOf(error))}`;
+    throw halt(TEMPLATE_ERROR, message, { inconclusive: rendered !== undefined });
+  }
+}
