@@ -6,7 +6,8 @@ const STRAY_BASE = 0xdc00;
 const STRAY = /[\udc80-\udcff]/u;
 
 export function strayByte(character: string): number | undefined {
-  return STRAY.test(character) ? character.charCodeAt(0) - STRAY_BASE : undefined;
+  const byte = character.charCodeAt(0) - STRAY_BASE;
+  return byte >= 0x80 && byte <= 0xff ? byte : undefined;
 }
 
 export function toBytes(text: string): Buffer {
@@ -15,8 +16,8 @@ export function toBytes(text: string): Buffer {
   let length = 0;
   for (const character of text) {
     const stray = strayByte(character);
-    if (stray === undefined) length += bytes.write(character, length);
-    else bytes[length++] = stray;
+    if (stray === undefined && character > '\x7f') length += bytes.write(character, length);
+    else bytes[length++] = stray ?? character.charCodeAt(0);
   }
   return bytes.subarray(0, length);
 }

@@ -10,6 +10,7 @@ const passes = (limit) =>
 
 test.each([
   ['a huge source', 'x'.repeat(1024 * 1024 + 1), 'sourceSize'],
+  ['too many actions', '{{1}}'.repeat(70_000), 'tokens'],
   ['deep blocks', '{{ if 1 }}'.repeat(5000), 'nesting'],
   ['deep parentheses', `{{ ${'('.repeat(5000)} }}`, 'nesting'],
   ['endless recursion', '{{ template "tmpl" }}', 'recursion'],
@@ -69,6 +70,10 @@ test.each([
   ['reading a long string in a loop', `${BIG}{{ range 100 }}{{ contains "b" $s }}{{ end }}`],
   ['uniq of many lists', '{{ until 3000 | chunk 1 | uniq | len }}'],
   ['a quadratic search', '{{ regexFindAll "a*b|a" (repeat 3000 "a") -1 | len }}'],
+  ...['contains $part $s', 'splitList $part $s', 'replace $part "" $s'].map((action) => [
+    `${action} with a long near match`,
+    `{{ $s := repeat 50000 "a" }}{{ $part := print (trunc 9999 $s) "b" (trunc 9999 $s) }}{{ ${action} }}`,
+  ]),
   ['growing decimals', `{{ mulf ${'1e300 '.repeat(100)} }}`],
 ])('%s pays for its work', (_, template) => {
   expect(() => renderSync(template, { limits: { steps: 50_000 } })).toThrow(passes('steps'));

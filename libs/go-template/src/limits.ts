@@ -2,6 +2,8 @@
 export interface Limits {
   /** Length of the template. */
   sourceSize: number;
+  /** Delimiters, words, literals and runs of text in the template, which bound the size of its tree. */
+  tokens: number;
   /** Levels of blocks and parentheses in the template, and of lists and maps in a value. */
   nesting: number;
   /** Levels of `template` calls, counting the blocks that they are made from. */
@@ -24,6 +26,7 @@ const MiB = 1024 * 1024;
 
 export const DEFAULT_LIMITS: Readonly<Limits> = {
   sourceSize: MiB,
+  tokens: 200_000,
   nesting: 100,
   recursion: 300,
   steps: 1_000_000,
@@ -36,6 +39,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 
 const WORDS: Record<keyof Limits, [name: string, unit: string]> = {
   sourceSize: ['source size', 'characters'],
+  tokens: ['token', 'tokens'],
   nesting: ['nesting', 'levels'],
   recursion: ['recursion', 'levels'],
   steps: ['step', 'steps'],

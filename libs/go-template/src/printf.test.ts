@@ -2,6 +2,7 @@ import { renderSync } from './render';
 
 // The expected text is what Helm 4.2 (Go 1.26 with Sprig) renders.
 test.each([
+  ['{{ printf "%7s|%.2t" -2 99.995 }}', '%!s(int=     -2)|%!t(float64=1e+02)'],
   [
     '{{ printf "%d|%5d|%-5d|%05d|%+d|% d|%.3d|%8.3d" 1 2 3 -4 5 6 7 8 }}',
     '1|    2|3    |-0004|+5| 6|007|     008',

@@ -1,4 +1,4 @@
-import { strayByte, toBytes } from './bytes';
+import { toBytes } from './bytes';
 import { formatFloat } from './float';
 import type { Budget } from './limits';
 import { isCodePoint, quote } from './literal';
@@ -96,7 +96,9 @@ function formatValue(value: Value, format: Format, budget: Budget): string {
     if (typeof scalar === 'string' && verb !== 's' && verb !== 'v') budget.visit(scalar.length);
     // The exact digits of a float cost more the further its exponent is from zero.
     if (typeof scalar === 'number') budget.visit(20 + (Math.abs(Math.log2(Math.abs(scalar))) % 2048 || 0));
-    const text = formatScalar(scalar, effective) ?? `%!${verb}(${describe(scalar, budget)})`;
+    const text =
+      formatScalar(scalar, effective) ??
+      `%!${verb}(${typeName(scalar)}=${formatScalar(scalar, { ...format, verb: 'v' })})`;
     budget.scan(text.length);
     return text;
   });
@@ -157,7 +159,7 @@ function formatString(value: string, format: Format): string | undefined {
   const text = firstCharacters(value, precision);
   if (verb === 's' || verb === 'v') return pad(text, format);
   if (verb !== 'q') return undefined;
-  const raw = flags.includes('#') && !/[`\ufeff]|(?!\t)\p{Cc}/u.test(text) && strayByte(text) === undefined;
+  const raw = flags.includes('#') && !/[`\ufeff\p{Cs}]|(?!\t)\p{Cc}/u.test(text);
   return pad(raw ? `\`${text}\`` : quote(text, '"', flags.includes('+')), format);
 }
 

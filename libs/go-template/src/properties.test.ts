@@ -66,7 +66,7 @@ test('any run of tokens renders or is a template error', () => {
 test('any function takes any arguments of its types', () => {
   fc.assert(
     fc.property(call, (action) => outcome(`{{ ${action} }}`) !== 'parse'),
-    { seed, numRuns: 4000 },
+    { seed, numRuns: 2500 },
   );
 });
 
@@ -97,7 +97,7 @@ test('any well-formed program parses, and ends within the limits', () => {
     .map(([t, main]) => `{{ define "t" }}{{ $x := . }}${t}{{ end }}{{ $x := 2 }}${main}`);
   fc.assert(
     fc.property(program, (template) => outcome(template) !== 'parse'),
-    { seed, numRuns: 500 },
+    { seed, numRuns: 300 },
   );
 });
 

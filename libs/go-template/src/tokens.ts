@@ -11,6 +11,7 @@ export class Tokens {
   private readonly ahead: Token[] = [];
   private position = 0;
   private depth = 0;
+  private taken = 0;
 
   constructor(source: Source, limits: Limits) {
     this.source = source;
@@ -34,6 +35,7 @@ export class Tokens {
     const token = this.peek();
     this.ahead.shift();
     this.position = token.position;
+    if (++this.taken > this.limits.tokens) throw this.error(new LimitExceeded('tokens', this.limits));
     return token;
   }
 

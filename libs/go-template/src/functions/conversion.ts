@@ -37,7 +37,7 @@ export function toStrings(value: Value, budget: Budget): string[] {
 }
 
 export function parseDecimal(text: string): bigint {
-  return /^[+-]?\d+$/.test(text) && text.length <= LONGEST_NUMBER ? inRange(BigInt(text)) : 0n;
+  return text.length <= LONGEST_NUMBER && /^[+-]?\d+$/.test(text) ? inRange(BigInt(text)) : 0n;
 }
 
 function kindOf(value: Value): string {

@@ -80,7 +80,9 @@ export const listFunctions: Functions = {
       'listSize',
       lists.reduce((sum, items) => sum + items.length, 0),
     );
-    return lists.flat();
+    const joined: Value[] = [];
+    for (const items of lists) for (const item of items) joined.push(item);
+    return joined;
   }),
   chunk: fn(['int', 'list'], (size, items, { budget }) => chunk(size, items, budget)),
   sortAlpha: fn(['any'], (items, { budget }) =>

@@ -59,3 +59,9 @@ test.each([
 ])('refuses %s', (template, message) => {
   expect(() => renderSync(template)).toThrow(message);
 });
+
+test('a long text is found after a near match', () => {
+  const template =
+    '{{ $a := repeat 300 "a" }}{{ print $a "x" $a "b!" | replace (print $a "b") "-" | trimPrefix $a }}';
+  expect(renderSync(template)).toBe('x-!');
+});

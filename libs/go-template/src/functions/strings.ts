@@ -31,10 +31,23 @@ function trim(text: string, isCut: (character: string) => boolean, budget: Budge
   return text.slice(from, to);
 }
 
+// V8's search is quick for a needle of up to 250 characters, and can be quadratic for a longer one.
+const QUICK_NEEDLE = 200;
+
+function find(text: string, part: string, from: number, budget: Budget): number {
+  const head = part.slice(0, QUICK_NEEDLE);
+  for (let at = text.indexOf(head, from); at >= 0; at = text.indexOf(head, at + 1)) {
+    budget.scan(part.length);
+    if (text.startsWith(part, at)) return at;
+  }
+  return -1;
+}
+
 function occurrences(text: string, part: string, budget: Budget): number {
   if (part === '') return text.length + 1;
   let count = 0;
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) count++;
+  for (let at = find(text, part, 0, budget); at >= 0; at = find(text, part, at + part.length, budget))
+    count++;
   budget.visit(count);
   return count;
 }
@@ -53,7 +66,7 @@ function split(text: string, separator: string, count: number, budget: Budget): 
   let from = 0;
   while (parts.length + 1 !== count) {
     const at = separator
-      ? text.indexOf(separator, from)
+      ? find(text, separator, from, budget)
       : from + ((text.codePointAt(from) ?? 0) > 0xffff ? 2 : 1);
     if (at < 0 || at >= text.length) break;
     budget.check('listSize', parts.push(text.slice(from, at)));
@@ -119,7 +132,7 @@ const trimAll = fn(['string', 'string'], (characters, text, { budget }) => {
 });
 
 export const stringFunctions: Functions = {
-  contains: fn(['string', 'string'], (part, text) => text.includes(part)),
+  contains: fn(['string', 'string'], (part, text, { budget }) => find(text, part, 0, budget) >= 0),
   hasPrefix: fn(['string', 'string'], (prefix, text) => text.startsWith(prefix)),
   hasSuffix: fn(['string', 'string'], (suffix, text) => text.endsWith(suffix)),
   replace: fn(['string', 'string', 'string'], (old, replacement, text, { budget }) =>
