@@ -20,7 +20,7 @@ const STUCK_WATCH_TIMEOUTS = 10;
 export class Supervisor implements Caches {
   readonly controllers: Controller[] = [];
   /** While one is closed, nothing at all is written. */
-  readonly gates: Gate[] = [() => (this.#started ? undefined : 'starting')];
+  readonly gates: Gate[] = [(): string | undefined => (this.#started ? undefined : 'starting')];
   readonly #crdGates: Gate[] = [];
   readonly #informers = new Map<Source, Informer>();
   #started = false;
