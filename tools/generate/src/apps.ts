@@ -1,6 +1,7 @@
 import { app as jobs } from '@tessera/jobs';
+import { app as readiness } from '@tessera/readiness';
 import type { App } from '@tessera/runtime';
 import { app as workloads } from '@tessera/workloads';
 
 /** Every controller. Adding one here gives it CRDs, RBAC and a place in the local cluster. */
-export const APPS: readonly App[] = [workloads, jobs];
+export const APPS: readonly App[] = [workloads, jobs, readiness];

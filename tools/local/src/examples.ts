@@ -22,6 +22,8 @@ function byCondition(type: string): (object: KubeObject) => Standing {
 function standingOf(object: KubeObject): Standing | undefined {
   if (object.apiVersion.startsWith('consul.hashicorp.com/')) return byCondition('Synced')(object);
   if (object.kind === 'Frontend') return byCondition('Ready')(object);
+  if ((object as { spec?: { wellKnown?: unknown } }).spec?.wellKnown)
+    return byCondition('WellKnownAvailable')(object);
   if (object.kind === 'ConfigurationPolicy') {
     const { compliant } = statusOf(object);
     const judged = typeof compliant === 'string' && compliant !== '';
@@ -35,11 +37,23 @@ function standingOf(object: KubeObject): Standing | undefined {
   return undefined;
 }
 
+/** Replaces each string that is exactly `${NAME}`, for what is known only once the cluster runs. */
+function filledIn(manifest: Ref, values: Record<string, string>): Ref {
+  const filled = new Map<unknown, string>(
+    Object.entries(values).map(([name, value]) => [`\${${name}}`, value]),
+  );
+  return JSON.parse(JSON.stringify(manifest), (_key, value: unknown) => filled.get(value) ?? value) as Ref;
+}
+
 /** Applies the examples, waits for their controllers, and returns a table of how each one stands. */
-export async function applyExamples(admin: Admin, seconds = 90): Promise<string[]> {
+export async function applyExamples(
+  admin: Admin,
+  values: Record<string, string>,
+  seconds = 90,
+): Promise<string[]> {
   const examples: Ref[] = [];
   for (const file of exampleFiles()) {
-    for (const object of readManifests(file)) {
+    for (const object of readManifests(file).map((manifest) => filledIn(manifest, values))) {
       // An example may live in a namespace that a controller is still making for an earlier one.
       const applied = await until('it is accepted', () => admin.apply(object), 20).catch((error: unknown) => {
         throw new Error(`cannot apply ${describe(object)} of ${file}: ${messageOf(error)}`);

@@ -6,6 +6,7 @@ export { type Controller, type ControllerOptions, createAccount } from './contro
 export { type Daemon, fetchText } from './daemon';
 export type { ProgramName } from './programs/catalog';
 export { programPath } from './programs/install';
+export { discoveryDocument } from './sample-sso';
 export { startConsul, startNats } from './servers';
 export {
   SERVICE_MONITOR_CRD,

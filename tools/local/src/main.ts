@@ -5,6 +5,7 @@ import { LocalCluster } from './cluster';
 import { applyExamples } from './examples';
 import { PROGRAMS, type ProgramName } from './programs/catalog';
 import { installPrograms, programPath } from './programs/install';
+import { startSampleSso } from './sample-sso';
 import { shippedControllers } from './shipped';
 import { supervise } from './supervisor';
 
@@ -71,7 +72,8 @@ async function run(): Promise<void> {
   console.log(`Controllers ready${replicas > 1 ? `, ${replicas} of each` : ''}: ${controllers.join(', ')}`);
   if (!flags.empty) {
     console.log('Applying the examples…\n');
-    for (const row of await applyExamples(admin)) console.log(`  ${row}`);
+    const values = { SSO_URL: await startSampleSso(plane.tls, await site.port()), SSO_CA: plane.tls.cert };
+    for (const row of await applyExamples(admin, values)) console.log(`  ${row}`);
   }
   console.log(`
 The cluster is up. Its node is simulated: pods get a status, but no container runs.

@@ -1,0 +1,4 @@
+export * from './check';
+export * from './document';
+export * from './state';
+export * from './targets';
