@@ -1,10 +1,11 @@
+import { readdirSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const TEAMS = ['workloads', 'ingress-config', 'jobs', 'policy', 'namespaces', 'readiness', 'consul'];
+const TEAMS = readdirSync(new URL('apps', import.meta.url));
 const LIBRARIES = ['type:pure', 'type:io'];
 const TESTS = ['**/*.test.ts', '**/test/**/*.ts'];
 const PURE = ['apps/*/plan/src/**/*.ts', 'libs/{objects,frontend-api,go-template}/src/**/*.ts'];

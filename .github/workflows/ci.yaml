@@ -1,0 +1,39 @@
+name: CI
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # nx compares with the merge base.
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/tessera
+          key: programs-${{ runner.os }}-${{ hashFiles('tools/local/src/programs/catalog.ts') }}
+      - run: npm ci
+      - run: npm run format:check
+      - if: github.event_name == 'pull_request'
+        run: npx nx affected --targets=build,lint,typecheck,test --parallel=2 --exclude=tessera
+        env:
+          NX_BASE: origin/${{ github.base_ref }}
+      - if: github.event_name == 'push'
+        run: npm run lint && npm run typecheck && npm test
