@@ -55,6 +55,8 @@ export interface Owned<O extends KubeObject = KubeObject> {
   /** The owner's key, for an object that cannot carry an ownerReference. */
   ownerKey?: Index<KubeObject>;
   changed?(before: Stored<O>, after: Stored<O>): boolean;
+  /** A debounced owner needs this too: the echo of its own write would wake it at once. */
+  debounce?: Debounce;
 }
 
 /** What a reconciler watches and writes. RBAC and the ownership table are generated from it. */

@@ -42,6 +42,7 @@ function lifecycleChanged({ metadata: before }: Stored, { metadata: after }: Sto
 function ownerWatch({ for: { kind } }: Declaration, owned: Owned): Watch {
   return {
     source: owned.source,
+    debounce: owned.debounce,
     changed: (before, after) => lifecycleChanged(before, after) || (owned.changed?.(before, after) ?? true),
     keys(object) {
       const namespace = kind.namespaced ? object.metadata.namespace : undefined;
