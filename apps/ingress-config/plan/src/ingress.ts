@@ -33,7 +33,10 @@ export function frontendIngress(frontend: Frontend, environment: FrontendEnviron
   });
 }
 
-export function planProxyIngress(environment: FrontendEnvironment): { steps: Step[]; warnings: Remark[] } {
+export function planProxyIngress(
+  environment: FrontendEnvironment,
+  hasNamespace: (name: string) => boolean = () => true,
+): { steps: Step[]; warnings: Remark[] } {
   if (!callsForProxy(environment)) return { steps: [], warnings: [] };
   const host = environment.spec?.reverseProxyHostname;
   if (!host) {
@@ -45,7 +48,17 @@ export function planProxyIngress(environment: FrontendEnvironment): { steps: Ste
     };
     return { steps: [], warnings: [warning] };
   }
-  const route = { host, paths: ['/'], service: proxyName(environment).name, port: ports.proxy };
+  const { namespace, name } = proxyName(environment);
+  if (!hasNamespace(namespace)) {
+    const warning: Remark = {
+      reason: 'NamespaceNotFound',
+      field: ['spec', 'reverseProxyImage'],
+      cause: `namespace ${namespace} does not exist, so the reverse proxy has no Ingress`,
+      fix: 'Create it.',
+    };
+    return { steps: [], warnings: [warning] };
+  }
+  const route = { host, paths: ['/'], service: name, port: ports.proxy };
   const body = ingress(environment, route, {
     metadata: proxyObjectMeta(environment),
     tls: environment.spec?.ssl,

@@ -37,7 +37,8 @@ export function planRoute(frontend: Frontend, environment: FrontendEnvironment |
   const gateway = joined.spec?.gateway;
   if (!gateway?.name) {
     const body = frontendIngress(frontend, joined, route);
-    return { steps: [{ action: 'apply', kind: Ingresses, body }], foreignService };
+    const succeeds = { kind: HTTPRoutes, name };
+    return { steps: [{ action: 'apply', kind: Ingresses, body, succeeds }], foreignService };
   }
 
   const restriction = restrictionOf(joined);
@@ -47,10 +48,9 @@ export function planRoute(frontend: Frontend, environment: FrontendEnvironment |
       'restrict addresses and would make the site public, so the route stays as it is. Remove one of the two.';
     return { steps: keep, failure: { reason: 'WhitelistUnsupported', message }, foreignService };
   }
-  return {
-    steps: [{ action: 'apply', kind: HTTPRoutes, body: httpRoute(frontend, gateway, route) }],
-    foreignService,
-  };
+  const body = httpRoute(frontend, gateway, route);
+  const succeeds = { kind: Ingresses, name };
+  return { steps: [{ action: 'apply', kind: HTTPRoutes, body, succeeds }], foreignService };
 }
 
 export function routeOf(frontend: Frontend, environment: FrontendEnvironment): Route {

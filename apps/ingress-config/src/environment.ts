@@ -1,0 +1,140 @@
+// Each environment's ConfigMaps, planned once for all its members, and its proxy's Ingress.
+import { ConfigPublished, announce } from '@tessera/events';
+import {
+  type FrontendEnvironment,
+  Frontends,
+  byEnvironment,
+  environmentConditions,
+  proxyName,
+} from '@tessera/frontend-api';
+import {
+  type ConfigPlan,
+  configOutcome,
+  planConfig,
+  planConfigMaps,
+  planProxyIngress,
+} from '@tessera/ingress-config-plan';
+import { byNamespace, byOwnerUid } from '@tessera/kube';
+import { type KubeObject, conditionOf, isTerminating, sameJson } from '@tessera/objects';
+import {
+  type ConditionsOf,
+  type Debounce,
+  type Reconciler,
+  declare,
+  intentChanged,
+  watch,
+} from '@tessera/runtime';
+import type { Publications } from './publications';
+import { configMaps, environments, frontends, namespaces, proxyIngresses } from './sources';
+
+/** A lone edit is published almost at once, and a burst about once a second however long it lasts. */
+const debounce: Debounce = { waitMs: 100, maxWaitMs: 1000 };
+
+function byNamespaceUsed(environment: FrontendEnvironment): string[] {
+  return [proxyName(environment).namespace, ...(environment.spec?.targetNamespaces ?? [])];
+}
+
+const ownStatusOf = (environment: FrontendEnvironment): unknown => [
+  environment.status?.config,
+  conditionOf(environment, 'ConfigPublished'),
+];
+const deletionBegan = (before: KubeObject, after: KubeObject): boolean =>
+  isTerminating(before) !== isTerminating(after);
+
+export const environmentDeclaration = declare({
+  name: 'environment',
+  for: environments,
+  changed: intentChanged,
+  conditions: environmentConditions.ingressConfig,
+  statusFields: ['config'],
+  publishes: [ConfigPublished],
+  owns: [{ source: configMaps, debounce }, { source: proxyIngresses }],
+  watches: [
+    watch({
+      source: frontends,
+      changed: (before, after) =>
+        before.metadata.generation !== after.metadata.generation || deletionBegan(before, after),
+      keys: byEnvironment,
+      debounce,
+    }),
+    watch({
+      source: namespaces,
+      changed: deletionBegan,
+      keys: ({ metadata: { name } }, caches) => [
+        ...caches
+          .of(environments)
+          .by(byNamespaceUsed, name)
+          .map(({ metadata }) => metadata.name),
+        ...caches.of(frontends).by(byNamespace, name).flatMap(byEnvironment),
+      ],
+      debounce,
+    }),
+    watch({
+      source: environments,
+      changed: (before, after) => !sameJson(ownStatusOf(before), ownStatusOf(after)),
+      keys: ({ metadata }) => [metadata.name],
+      debounce,
+    }),
+  ],
+});
+
+export function environmentReconciler(
+  publications: Publications,
+  wakeFrontend: (key: string) => void,
+): Reconciler<FrontendEnvironment, ConditionsOf<typeof environmentDeclaration>> {
+  const mayHaveLostMembers = (
+    environment: FrontendEnvironment,
+    { members, documents }: ConfigPlan,
+  ): boolean => {
+    const stored = environment.status?.config;
+    return (
+      publications.hasLost(environment, members) ??
+      (stored?.frontends !== members.length || stored.hash !== documents?.hash)
+    );
+  };
+
+  return {
+    ...environmentDeclaration,
+    forget: (name) => publications.forget(name),
+    async reconcile(environment, context) {
+      const { caches } = context;
+      const { name, uid } = environment.metadata;
+      const plan = planConfig(environment, caches.of(frontends).by(byEnvironment, name));
+      // Deleting the CRD deletes every Frontend, and the site would go blank. Asked after the cache was read,
+      // the server's "no" vouches for every deletion in it.
+      if (mayHaveLostMembers(environment, plan) && (await context.definitionIsGoing(Frontends))) {
+        context.log.warn('the Frontend CRD is being deleted, so the ConfigMaps stay as they are');
+        return { untouched: true };
+      }
+
+      const hasNamespace = (namespace: string): boolean => {
+        const found = caches.of(namespaces).get({ name: namespace });
+        return found !== undefined && !isTerminating(found);
+      };
+      const stored = caches
+        .of(configMaps)
+        .by(byOwnerUid, uid)
+        .map(({ metadata }) => metadata);
+      const maps = planConfigMaps(environment, plan, { stored, hasNamespace });
+      const proxy = planProxyIngress(environment, hasNamespace);
+      const outcome = configOutcome(environment, {
+        plan,
+        namespaces: maps.namespaces,
+        warnings: [...maps.warnings, ...proxy.warnings],
+        changes: await context.applyPlan([...maps.steps, ...proxy.steps]),
+      });
+      for (const key of publications.record(environment, outcome)) wakeFrontend(key);
+
+      const { finding, config } = outcome;
+      const conditions = { ConfigPublished: finding };
+      if (!config) return { conditions };
+      const before = environment.status?.config;
+      const isNews = config.hash !== before?.hash || !sameJson(config.namespaces, before.namespaces);
+      return {
+        conditions,
+        status: { config },
+        events: isNews ? [announce(ConfigPublished, { hash: config.hash })] : [],
+      };
+    },
+  };
+}

@@ -1,0 +1,107 @@
+// Each Frontend's Ingress or HTTPRoute, and ingress-config's three conditions on it.
+import {
+  type Frontend,
+  byEnvironment,
+  frontendConditions,
+  isMember,
+  serviceName,
+} from '@tessera/frontend-api';
+import { planRoute, routeFinding } from '@tessera/ingress-config-plan';
+import {
+  type Finding,
+  type ObjectName,
+  conditionOf,
+  currentCondition,
+  keyOf,
+  sameJson,
+} from '@tessera/objects';
+import {
+  type Caches,
+  type ConditionsOf,
+  type Reconciler,
+  declare,
+  intentChanged,
+  watch,
+} from '@tessera/runtime';
+import type { Publications } from './publications';
+import { environments, frontends, httpRoutes, ingresses, services } from './sources';
+
+/** Longer than a publication takes, so that a new Frontend's status is written once. */
+const PUBLICATION_MS = 5000;
+const ADMISSION_REASONS = ['EnvironmentNotFound', 'NamespaceNotAllowed'];
+
+function byForeignService(frontend: Frontend): string {
+  return keyOf({
+    namespace: frontend.metadata.namespace,
+    name: frontend.spec?.service || serviceName(frontend),
+  });
+}
+
+const keysOf = (objects: Frontend[]): string[] => objects.map(({ metadata }) => keyOf(metadata));
+
+export const frontendDeclaration = declare({
+  name: 'frontend',
+  for: frontends,
+  changed: (before, after) =>
+    intentChanged(before, after) ||
+    frontendConditions.ingressConfig.some(
+      (type) => !sameJson(conditionOf(before, type), conditionOf(after, type)),
+    ),
+  conditions: frontendConditions.ingressConfig,
+  shardBy: ({ spec }) => spec?.envName ?? '',
+  owns: [{ source: ingresses }, { source: httpRoutes }],
+  watches: [
+    watch({
+      source: environments,
+      changed: intentChanged,
+      keys: ({ metadata }, caches) => keysOf(caches.of(frontends).by(byEnvironment, metadata.name)),
+    }),
+    watch({
+      source: services,
+      changed: () => false,
+      keys: ({ metadata }, caches) => keysOf(caches.of(frontends).by(byForeignService, keyOf(metadata))),
+    }),
+  ],
+});
+
+export function frontendReconciler(
+  publications: Publications,
+): Reconciler<Frontend, ConditionsOf<typeof frontendDeclaration>> {
+  return {
+    ...frontendDeclaration,
+    async reconcile(frontend, context) {
+      if (frontend.spec?.disabled) return { untouched: true };
+      const environment = context.caches.of(environments).get({ name: frontend.spec?.envName ?? '' });
+      const plan = planRoute(frontend, environment);
+      const IngressReady = routeFinding(plan, await context.applyPlan(plan.steps));
+      if (!environment || !isMember(frontend, environment)) {
+        const ConfigPublished = { ...IngressReady, warn: false };
+        return { conditions: { IngressReady, IngressBackendReady: 'withdrawn', ConfigPublished } };
+      }
+
+      const { namespace } = frontend.metadata;
+      const backend =
+        plan.foreignService === undefined ? undefined : { namespace, name: plan.foreignService };
+      const routed = { IngressReady, IngressBackendReady: backendFinding(backend, context.caches) };
+      const ConfigPublished = publications.findingFor(frontend, environment);
+      if (ConfigPublished) return { conditions: { ...routed, ConfigPublished } };
+      return {
+        conditions: { ...routed, ConfigPublished: untilPublished(frontend) },
+        provisionalMs: PUBLICATION_MS,
+      };
+    },
+  };
+}
+
+function backendFinding(backend: ObjectName | undefined, caches: Caches): Finding {
+  if (!backend || caches.of(services).get(backend)) return { status: 'True', reason: 'NoError' };
+  const message = `No container is run for this Frontend, and Service ${keyOf(backend)} does not exist. Create it, or name another in spec.service.`;
+  return { status: 'False', reason: 'ServiceNotFound', message, warn: true };
+}
+
+/** What an earlier process found for this generation stands until this one has planned the environment. */
+function untilPublished(frontend: Frontend): Finding | 'kept' {
+  const stored = currentCondition(frontend, 'ConfigPublished');
+  if (stored && !ADMISSION_REASONS.includes(stored.reason ?? '')) return 'kept';
+  return { status: 'False', reason: 'Waiting', message: "Waiting for the environment's ConfigMaps" };
+}
