@@ -95,13 +95,14 @@ async function reconcile(
   });
   const { conditions, status } = summary;
   const image = status.rollout?.image;
-  const completed = image !== undefined && image !== frontend.status?.rollout?.image;
-  const awaitedByPurge = completed && environment && callsForPurge(frontend, environment);
+  const moved = image !== frontend.status?.rollout?.image;
+  // jobs starts the purge on this fact, so it must be neither late nor stale.
+  const urgent = moved && environment && callsForPurge(frontend, environment);
   return {
     conditions,
     status,
-    events: completed ? [announce(RolloutCompleted, { image })] : [],
-    provisionalMs: awaitedByPurge ? 0 : provisionalMs(frontend, summary),
+    events: moved && image ? [announce(RolloutCompleted, { image })] : [],
+    provisionalMs: urgent ? 0 : provisionalMs(frontend, summary),
   };
 }
 
@@ -114,8 +115,9 @@ function provisionalMs(frontend: Frontend, { conditions, pending }: Summary): nu
 async function lookAt(
   frontend: Frontend,
   environment: FrontendEnvironment | undefined,
-  { caches, follow }: Context<Conditions>,
+  context: Context<Conditions>,
 ): Promise<LiveFrontend> {
+  const { caches } = context;
   const name = { namespace: frontend.metadata.namespace, name: deploymentName(frontend) };
   let found = caches.of(deployments).get(name);
   // It may only have lost the label that the cache selects by, and its selector and hash must still be kept.
@@ -125,7 +127,7 @@ async function lookAt(
     environment &&
     runsContainers(frontend, environment)
   ) {
-    found = (await follow({ kind: Deployments, ...name })).get(name);
+    found = (await context.follow({ kind: Deployments, ...name })).get(name);
   }
   const live = {
     deployment: found && isOwnedBy(found, frontend) ? found : undefined,
@@ -134,7 +136,7 @@ async function lookAt(
   if (!environment || !callsForSharedMonitor(frontend, environment)) return live;
   return {
     ...live,
-    monitoringNamespaceMissing: !(await follow(namespaces)).get({ name: monitoringNamespace }),
+    monitoringNamespaceMissing: !(await context.follow(namespaces)).get({ name: monitoringNamespace }),
     sharedMonitors: sharedMonitorNames(frontend.metadata).flatMap(
       (monitor) => caches.of(monitors).get({ namespace: monitoringNamespace, name: monitor }) ?? [],
     ),

@@ -109,3 +109,9 @@ test('the message names every failure', () => {
   }).conditions;
   expect(ReconciliationFailed.message).toBe('Service cart is taken; CachePurged: JobFailed');
 });
+
+test('a failure that every controller reports is named once', () => {
+  const failure = { reason: 'EnvironmentNotFound', message: 'no such environment' };
+  const conditions = [{ ...condition('IngressReady', 'False'), ...failure }];
+  expect(summary({ failures: [failure], conditions }).conditions.Ready.message).toBe('no such environment');
+});

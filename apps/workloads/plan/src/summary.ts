@@ -31,10 +31,10 @@ export interface Summary {
 
 export function summarize(observed: Observed): Summary {
   const { frontend, deployment } = observed;
-  const reported = reportedFailures(frontend).map(({ type, reason = 'Error', message }) => ({
-    reason,
-    message: `${type}: ${message || reason}`,
-  }));
+  // All three controllers see a missing environment, and once is enough to say so.
+  const reported = reportedFailures(frontend)
+    .filter(({ message }) => !observed.failures.some((own) => own.message === message))
+    .map(({ type, reason = 'Error', message }) => ({ reason, message: `${type}: ${message || reason}` }));
   const failures = [...observed.failures, ...reported];
   const failed = failures[0] && {
     reason: failures[0].reason,
