@@ -12,6 +12,7 @@ export interface Extras {
 type Setup = (cluster: LocalCluster, replica: number) => Extras | Promise<Extras>;
 
 export const APPS: Record<string, Setup> = {
+  policy: () => ({ env: { WATCH_NAMESPACE: undefined } }),
   consul: (cluster) => ({
     args: ['--datacenter=dc1'],
     env: cluster.options.consul ? { CONSUL_HTTP_ADDR: cluster.consul.url, CONSUL_HTTP_SSL: undefined } : {},

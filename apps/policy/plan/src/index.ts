@@ -6,15 +6,14 @@ export {
   type Writes,
   identityOf,
 } from './cluster';
-export { DryRuns } from './compare/dry-runs';
 export { DEFAULT_SETTINGS, type Enforcement, type Settings, type Surroundings } from './context';
-export { Contests } from './enforce/contest';
 export { type Evaluation, evaluate } from './evaluate';
+export { withEntry } from './status/related';
 export * from './keys';
 export { CONTESTED, INVALID_SPEC, UNKNOWN_KIND } from './outcome';
 export { type Interval, intervalOf, prunes, respell } from './policy';
 export type { Skip } from './prune/checks';
-export { statusNames } from './prune/claims';
+export { statusNames, targetsAreKnown } from './prune/claims';
 export { type Pruned, droppedBy, pruneAll, pruneDropped } from './prune/occasions';
 export type { Brake, PruneInput } from './prune/prune';
 export {
@@ -23,8 +22,10 @@ export {
   type PolicyStatus,
   type RelatedObject,
   specSchema,
+  statusSchema,
 } from './schema';
 export { truncate } from './status/custom-message';
 export { defaultMessage } from './status/message';
 export { type StatusStep, statusDiffers, statusSteps } from './status/steps';
 export { selectsNamespace } from './targets/namespace-selector';
+export { type Memory, isDue, memoryFor, msUntilDue } from './schedule';

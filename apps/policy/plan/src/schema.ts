@@ -161,7 +161,7 @@ const relatedObject = z.object({
     ),
 });
 
-const statusSchema = z.object({
+export const statusSchema = z.object({
   compliant: state.optional().describe('The state of the whole policy.'),
   compliancyDetails: z.array(detail).optional().describe('The state of each object template.'),
   relatedObjects: z.array(relatedObject).optional().describe('The objects that were evaluated.'),

@@ -33,7 +33,7 @@ export interface PruneInput extends Surroundings {
    */
   policies(): Promise<readonly Policy[]>;
   /** Told of each object that is deleted, or with a `skip`, left in place. */
-  report(object: KubeObject, skip?: Skip): void;
+  report(object: KubeObject, skip?: Skip): Promise<void>;
 }
 
 export interface PruneResult {
@@ -131,20 +131,20 @@ async function release(
       if (!refusedWith(error, 404)) throw error;
     });
   }
-  report(live, skip);
+  await report(live, skip);
 }
 
 async function destroy(input: PruneInput, { entry, kind, live }: Found, progress: Progress): Promise<void> {
   try {
     await input.writes.delete(kind, live);
-    input.report(live);
+    await input.report(live);
   } catch (error) {
     if (!refusedWith(error, 404, 409)) throw error;
   }
   const left = await input.cluster.get(kind, live.metadata);
   if (!left) return void progress.gone.push(entry);
   if (left.metadata.uid === live.metadata.uid) return void progress.stuck.push(entry);
-  input.report(left, REPLACED);
+  await input.report(left, REPLACED);
   progress.released.push(entry);
 }
 
@@ -178,7 +178,7 @@ export async function prune(
     await attempt(progress, entry, async () => {
       if (skip) await release(input, item, skip);
       else if (brake.dryRun)
-        report(live, { reason: 'DryRun', message: 'it would be deleted, but pruning is a dry run' });
+        await report(live, { reason: 'DryRun', message: 'it would be deleted, but pruning is a dry run' });
       else if (isTerminating(live)) return void progress.stuck.push(entry);
       else return destroy(input, item, progress);
       progress.released.push(entry);

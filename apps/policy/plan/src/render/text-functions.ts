@@ -3,12 +3,9 @@ import {
   type TemplateFunction,
   type Value,
   defineFunction,
-  fromJson,
   refusedFunction,
   standardFunctions,
-  toJson,
 } from '@tessera/go-template';
-import { formatYaml, parseYaml } from '@tessera/objects';
 
 /** Another name for one of Sprig's functions. */
 function alias(name: string): TemplateFunction {
@@ -25,17 +22,9 @@ function toInt(value: Value): bigint {
 
 const indent = defineFunction(['int', 'string'], (spaces, text, { budget }) => {
   const lines = text.split('\n');
+  budget.visit(lines.length);
   budget.check('stringSize', text.length + lines.length * spaces);
   return lines.join(`\n${' '.repeat(Math.max(spaces, 0))}`).trim();
-});
-
-const toYaml = defineFunction(['any'], (value, { budget }) =>
-  formatYaml(toJson(value, budget), { fold: false, indentLists: true }).replace(/\n$/, ''),
-);
-
-const fromYaml = defineFunction(['string'], (text, { budget }) => {
-  budget.visit(text.length);
-  return fromJson(parseYaml(text));
 });
 
 /** The functions that policies add to Sprig's, or change, and that need no cluster. */
@@ -51,10 +40,8 @@ export const TEXT_FUNCTIONS: Functions = {
   }),
   indent,
   autoindent: refusedFunction('it must be the last function of its action, as in {{ … | autoindent }}'),
-  toYaml,
-  toYAML: toYaml,
-  fromYaml,
-  fromYAML: fromYaml,
+  toYAML: alias('toYaml'),
+  fromYAML: alias('fromYaml'),
   toJSON: alias('toJson'),
   fromJSON: alias('fromJson'),
   toRawJSON: alias('toRawJson'),

@@ -60,3 +60,7 @@ export function relatedObjectsOf(
   const rest = [...previous].flatMap(([identity, entry]) => (entries.has(identity) ? [] : entry));
   return sorted([...entries.values(), ...(failed ? rest : rest.flatMap((entry) => leftOver(policy, entry)))]);
 }
+
+export function withEntry(entries: RelatedObject[] | undefined, entry: RelatedObject): RelatedObject[] {
+  return sorted(byIdentity(entries).set(identityOf(entry.object), entry).values());
+}

@@ -1,0 +1,86 @@
+import type { StaleError } from '@tessera/apply';
+import { describe, keyOf } from '@tessera/objects';
+import {
+  type Enforcement,
+  INVALID_SPEC,
+  type Memory,
+  UNKNOWN_KIND,
+  evaluate,
+  intervalOf,
+  statusNames,
+  statusSteps,
+  withEntry,
+} from '@tessera/policy-plan';
+import type { Context } from '@tessera/runtime';
+import { directReader, intervalReader, watchingReader } from './readers';
+import { type Station, allPolicies } from './station';
+import type { StatusWriter } from './status-writer';
+import { writesThrough } from './writes';
+
+/** Evaluates the policy once, and stores the result. Returns whether to try again after a while. */
+export async function evaluateAndReport(
+  station: Station,
+  context: Context<never>,
+  status: StatusWriter,
+  memory: Memory,
+): Promise<boolean> {
+  const { host, target, metrics, settings } = station;
+  const { policy } = status;
+  const key = keyOf(policy.metadata);
+  const access = context.on(target);
+  const direct = directReader(target);
+  let reader = intervalReader(direct, station.namespaces);
+  if (intervalOf(policy, policy.status?.compliant) === 'watch')
+    reader = watchingReader(reader, station.objects, access, key);
+
+  let fenced: StaleError | undefined;
+  const writes = writesThrough(access, (error) => (fenced = error));
+  const enforcement: Enforcement = {
+    writes,
+    contests: memory.contests,
+    rivalOf(object) {
+      const rival = allPolicies(station).find(
+        (other) => keyOf(other.metadata) !== key && statusNames(other, object),
+      );
+      return rival && `policy ${keyOf(rival.metadata)}`;
+    },
+    remember(entry) {
+      const stored = status.policy.status;
+      return status.write({
+        status: { ...stored, relatedObjects: withEntry(stored?.relatedObjects, entry) },
+      });
+    },
+  };
+  const surroundings = {
+    policy,
+    cluster: { ...reader, direct, dryRunUpdate: writes.dryRunUpdate },
+    home: target === host.cluster ? undefined : directReader(host.cluster),
+    settings,
+    now: context.now(),
+  };
+
+  const endings = [metrics.evaluating(policy), station.objects.begin(key)];
+  try {
+    const evaluation = await evaluate({
+      ...surroundings,
+      enforcement,
+      dryRuns: memory.dryRuns,
+      comparing: (kind, name) => metrics.comparing(policy, kind, name),
+      logDiff: ({ kind }, metadata, diff) =>
+        context.log.info({ object: describe({ kind, metadata }), diff }, 'the object differs'),
+    });
+    if (fenced) throw fenced;
+    for (const { reason } of evaluation.failures) {
+      if (reason === INVALID_SPEC) metrics.userError(policy, 'invalid-template');
+      if (reason === UNKNOWN_KIND) metrics.userError(policy, 'no-object-CRD');
+    }
+    const steps = await statusSteps(
+      { ...surroundings, policy: { ...policy, status: status.policy.status } },
+      evaluation,
+    );
+    for (const step of steps) await status.write(step);
+    return evaluation.retry;
+  } finally {
+    for (const end of endings) end();
+  }
+}

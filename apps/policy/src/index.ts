@@ -1,0 +1,24 @@
+import { defineApp } from '@tessera/runtime';
+import { declarationFor } from './declaration';
+import { FLAGS } from './flags';
+import { reconcilerFor } from './reconciler';
+import { openStation, sourcesFor } from './station';
+
+const everywhere = sourcesFor([undefined], {});
+
+export const app = defineApp({
+  name: 'policy',
+  summary: 'Checks and enforces ConfigurationPolicies, and prunes what they no longer want.',
+  flags: FLAGS,
+  declarations: everywhere.policies.map((source) => declarationFor(source, everywhere)),
+  // A policy may be about any object, RBAC included.
+  rules: [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }],
+  replaces: {
+    manager: 'config-policy-controller',
+    lease: 'config-policy-controller.open-cluster-management.io',
+  },
+  async start(flags, host) {
+    const station = await openStation(flags, host);
+    return station.sources.policies.map((source) => reconcilerFor(source, station, flags));
+  },
+});

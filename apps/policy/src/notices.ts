@@ -1,0 +1,44 @@
+import { describe } from '@tessera/objects';
+import {
+  type Policy,
+  type RelatedObject,
+  type StatusStep,
+  defaultMessage,
+  identityOf,
+} from '@tessera/policy-plan';
+import type { Notice } from './events';
+
+/** The entries that are contested after this step, and were not before it. */
+export function newContests(before: Policy, { status }: StatusStep): RelatedObject[] {
+  const contested = (entries: RelatedObject[] = []) => entries.filter(({ contest }) => contest);
+  const known = new Set(contested(before.status?.relatedObjects).map(({ object }) => identityOf(object)));
+  return contested(status.relatedObjects).filter(({ object }) => !known.has(identityOf(object)));
+}
+
+/** What a status write tells on the policy. Each is about a change, so a restart repeats none. */
+export function noticesFor(before: Policy, step: StatusStep): Notice[] {
+  const { status, event, policyWide } = step;
+  const conditions = status.compliancyDetails?.flatMap((detail) => detail.conditions ?? []) ?? [];
+  const action = `policy: ${before.metadata.name}`;
+  const notices: Notice[] = [];
+  if (event) {
+    notices.push({
+      type: status.compliant === 'NonCompliant' ? 'Warning' : 'Normal',
+      reason: 'PolicyUpdate',
+      action: 'Policy status updated',
+      note: `Policy status is ${status.compliant}: ${conditions.map(({ message }) => message).join('; ')}`,
+    });
+  }
+  if (policyWide) {
+    const type = conditions[0]?.type === 'violation' ? 'Warning' : 'Normal';
+    notices.push({ type, reason: 'PolicyInfo', action, note: defaultMessage(status) });
+  }
+  for (const { object, contest } of newContests(before, step)) {
+    const note = `${describe(object)} field ${contest?.field} keeps being reverted by ${contest?.manager}`;
+    notices.push({ type: 'Warning', reason: 'FieldContested', action, note });
+  }
+  if (status.pruning?.state === 'Held' && status.pruning.message !== before.status?.pruning?.message) {
+    notices.push({ type: 'Warning', reason: 'PruneHeld', action, note: status.pruning.message });
+  }
+  return notices;
+}

@@ -1,0 +1,54 @@
+import { type Cache, DEFINITIONS, Discovery, type Informer } from '@tessera/kube';
+import { type Kind, type Namespace, Namespaces, type Unstructured } from '@tessera/objects';
+import type { Reader } from '@tessera/policy-plan';
+import type { ClusterAccess } from '@tessera/runtime';
+import type { WatchedObjects } from './watched-objects';
+
+const SYNC_TIMEOUT_MS = 30_000;
+
+export function directReader({ client, discovery }: Cache): Reader {
+  return {
+    async find(apiVersion, name) {
+      const known = await discovery.find(apiVersion, name);
+      if (known) return known;
+      // No event tells of a kind that an aggregated API server has begun to serve.
+      const found = await new Discovery(client).find(apiVersion, name);
+      if (found) discovery.invalidate(found.group);
+      return found;
+    },
+    get: (kind, name) => client.get(kind as Kind<Unstructured>, name),
+    list: async (kind, namespace, labels) =>
+      (await client.list({ kind: kind as Kind<Unstructured>, namespace, labels })).items,
+    namespaces: async () => (await client.list({ kind: Namespaces, metadataOnly: true })).items,
+  };
+}
+
+/** For a policy with an interval. Its selected namespaces are followed all the same. */
+export function intervalReader(direct: Reader, namespaces: Informer<Namespace>): Reader {
+  return {
+    ...direct,
+    async namespaces() {
+      await namespaces.until(() => namespaces.synced || namespaces.error !== undefined, SYNC_TIMEOUT_MS);
+      return namespaces.synced ? namespaces.list() : direct.namespaces();
+    },
+  };
+}
+
+/** Whatever is read through it wakes the policy when it changes. */
+export function watchingReader(
+  base: Reader,
+  objects: WatchedObjects,
+  access: ClusterAccess,
+  policy: string,
+): Reader {
+  return {
+    ...base,
+    async find(apiVersion, name) {
+      const kind = await base.find(apiVersion, name);
+      if (!kind) (await access.follow(DEFINITIONS)).list();
+      return kind;
+    },
+    get: (kind, name) => objects.get(policy, access, kind, name),
+    list: (kind, namespace, labels) => objects.list(policy, access, kind, namespace, labels),
+  };
+}
