@@ -11,6 +11,7 @@ import type { Source } from '@tessera/kube';
 import {
   type Kind,
   type KubeObject,
+  type Stored,
   Deployments,
   Namespaces,
   Secrets,
@@ -28,7 +29,28 @@ const ofProxies = <T extends KubeObject>(kind: Kind<T>): Source<T> => ({
   labels: { matchLabels: anyProxyLabels },
 });
 
-export const frontends: Source<Frontend> = { kind: Frontends };
+/** Most of a Frontend is what it adds to the documents, and kubectl keeps a second copy in an annotation. */
+function withoutContributions({
+  metadata: { annotations, ...metadata },
+  ...frontend
+}: Stored<Frontend>): Stored<Frontend> {
+  if (!frontend.spec) return { ...frontend, metadata };
+  const {
+    API,
+    module,
+    searchEntries,
+    serviceTiles,
+    widgetRegistry,
+    baseWidgetLayouts,
+    bundleSegments,
+    navigationSegments,
+    navItems,
+    ...spec
+  } = frontend.spec;
+  return { ...frontend, metadata, spec };
+}
+
+export const frontends: Source<Frontend> = { kind: Frontends, trim: withoutContributions };
 export const environments: Source<FrontendEnvironment> = { kind: FrontendEnvironments };
 export const namespaces: Source = { kind: Namespaces, metadataOnly: true };
 
