@@ -39,7 +39,12 @@ export interface App<F extends Flags = Flags> {
   /** Rights beyond those that the declarations imply. */
   rules?: readonly V1PolicyRule[];
   /** The program that it replaces. Nothing is written while that one's Lease is renewed; then plans take its fields. */
-  replaces?: { manager: string; lease: string };
+  replaces?: {
+    manager: string;
+    lease: string;
+    /** Where that Lease counts; anywhere, by default. */
+    namespace?: string;
+  };
   /** A thrown error stops the process with its message. */
   start(flags: FlagValues<F>, host: Host): Promise<Reconciler[]> | Reconciler[];
 }

@@ -38,9 +38,9 @@ export function servedGate(informer: Informer): Gate {
       : `the CRD ${resourceName(kind)} does not serve ${kind.version}, or is not installed: ${INSTALL_CRDS}`;
 }
 
-/** Closed while the program that this one replaces still renews its leader Lease, in whichever namespace. */
-export function predecessorGate(cluster: Cache, name: string): Gate {
-  const leases = cluster.acquire({ kind: Leases, name });
+/** Closed while the program that this one replaces still renews its leader Lease. */
+export function predecessorGate(cluster: Cache, name: string, namespace?: string): Gate {
+  const leases = cluster.acquire({ kind: Leases, name, namespace });
   const synced = cacheGate(leases);
   return () => {
     const held = leases.list().find((lease) => lease.spec?.holderIdentity && !hasRunOut(lease));

@@ -77,7 +77,7 @@ export class Supervisor implements Caches {
       cacheGate(cluster.definitions),
       rightsGate(cluster, manager, requiredRights(app, reconcilers), signal),
     );
-    if (app.replaces) this.gates.push(predecessorGate(cluster, app.replaces.lease));
+    if (app.replaces) this.gates.push(predecessorGate(cluster, app.replaces.lease, app.replaces.namespace));
     for (const reconciler of reconcilers) {
       if (reconciler.conditions.length > 0 && !reconciler.plainConditions)
         this.gates.push(sharedConditionsGate(cluster, reconciler.for.kind));
