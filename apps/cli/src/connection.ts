@@ -5,12 +5,39 @@ import type { Command } from 'commander';
 export function addConnectionFlags(program: Command): void {
   program
     .option('--kubeconfig <file>', 'the kubeconfig to use (default: $KUBECONFIG, then ~/.kube/config)')
-    .option('--context <name>', 'the kubeconfig context to use');
+    .option('--context <name>', 'the kubeconfig context to use')
+    .option('--cluster <name>', 'the kubeconfig cluster to use')
+    .option('--user <name>', 'the kubeconfig user to use')
+    .option('-s, --server <url>', "the API server's address")
+    .option('--tls-server-name <name>', "the name to expect in the server's certificate")
+    .option('--certificate-authority <file>', "the CA of the server's certificate")
+    .option('--insecure-skip-tls-verify', "do not check the server's certificate")
+    .option('--client-certificate <file>', 'a certificate to authenticate with')
+    .option('--client-key <file>', 'the key of that certificate')
+    .option('--token <token>', 'a bearer token to authenticate with')
+    .option('--as <user>', 'a user to impersonate')
+    .option('--as-group <group>', 'a group to impersonate; may be repeated', (group, earlier?: string[]) => [
+      ...(earlier ?? []),
+      group,
+    ])
+    .option('--as-uid <uid>', 'a UID to impersonate')
+    .option('--request-timeout <duration>', 'how long to wait for one request (default: 30s)');
 }
 
 /** A client for the cluster that the flags choose. `client.connection.namespace` is the context's namespace. */
 export async function connect(command: Command): Promise<Client> {
-  const { kubeconfig, context } = command.optsWithGlobals<ConnectionOptions>();
+  let program = command;
+  while (program.parent) program = program.parent;
+  const { requestTimeout = '0', ...options } = program.opts<
+    ConnectionOptions & { requestTimeout?: string }
+  >();
   const { Client, loadConnection } = await import('@tessera/kube');
-  return new Client(await loadConnection({ kubeconfig, context }), { userAgent: 'kubectl-tessera' });
+  const { parseDurationMs } = await import('@tessera/objects');
+  const timeoutMs = parseDurationMs(/^\d+$/.test(requestTimeout) ? `${requestTimeout}s` : requestTimeout);
+  if (timeoutMs === undefined || timeoutMs < 0 || timeoutMs > 86_400_000)
+    throw new Error('--request-timeout must be a duration of up to 24h, such as 30s');
+  return new Client(await loadConnection(options), {
+    userAgent: 'kubectl-tessera',
+    timeoutMs: timeoutMs || undefined,
+  });
 }

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { parse } from 'yaml';
+import { type Overrides, applyOverrides, impersonationHeaders } from './overrides';
 
 /** Where the API server is, and how to be let in. */
 export interface Connection {
@@ -14,7 +15,7 @@ export interface Connection {
   requestOptions(): Promise<RequestOptions>;
 }
 
-export interface ConnectionOptions {
+export interface ConnectionOptions extends Overrides {
   /** Defaults to `KUBECONFIG`, then `~/.kube/config`, then the pod's service account. */
   kubeconfig?: string;
   context?: string;
@@ -57,19 +58,24 @@ function addFile(config: KubeConfig, part: KubeConfig, file: string): void {
   config.currentContext ||= part.currentContext;
 }
 
-export async function loadConnection({ kubeconfig, context }: ConnectionOptions = {}): Promise<Connection> {
+export async function loadConnection({
+  kubeconfig,
+  context,
+  ...overrides
+}: ConnectionOptions = {}): Promise<Connection> {
   // Loaded on demand: the package is large, and offline commands never need it.
   const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const config = new KubeConfig();
   const files = kubeconfigFiles(kubeconfig);
   for (const file of files) addFile(config, new KubeConfig(), file);
-  if (files.length === 0) {
+  if (files.length === 0 && !overrides.server) {
     if (!process.env.KUBERNETES_SERVICE_HOST) {
       throw new Error('no cluster to connect to: pass --kubeconfig or set KUBECONFIG');
     }
     config.loadFromCluster();
   }
   if (context) config.setCurrentContext(context);
+  applyOverrides(config, overrides);
 
   const cluster = config.getCurrentCluster();
   if (!cluster)
@@ -88,7 +94,11 @@ export async function loadConnection({ kubeconfig, context }: ConnectionOptions 
         ([name, value]) => [name, String(value).trim()] as const,
       );
       // KubeConfig makes a new agent, and so a new TLS connection, each time. Only a proxy needs that one.
-      return { ...options, headers: Object.fromEntries(headers), ...(!cluster.proxyUrl && { agent }) };
+      return {
+        ...options,
+        headers: { ...Object.fromEntries(headers), ...impersonationHeaders(overrides) },
+        ...(!cluster.proxyUrl && { agent }),
+      };
     },
   };
 }
