@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { addConnectionFlags } from './connection';
 import { reportFailure } from './failure';
+import { addNamespaceCommands } from './namespaces/commands';
 import { addPolicyCommands } from './policy/commands';
 
 const program = new Command('kubectl tessera')
@@ -9,6 +10,7 @@ const program = new Command('kubectl tessera')
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'Error:')) });
 addConnectionFlags(program);
 
+addNamespaceCommands(program);
 addPolicyCommands(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.

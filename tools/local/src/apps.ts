@@ -1,4 +1,5 @@
 import type { LocalCluster } from './cluster';
+import { setUpNamespaces } from './namespaces';
 
 /** What one replica needs on the local cluster, beyond the flags that every controller takes. */
 export interface Extras {
@@ -17,6 +18,7 @@ export const APPS: Record<string, Setup> = {
     args: ['--datacenter=dc1'],
     env: cluster.options.consul ? { CONSUL_HTTP_ADDR: cluster.consul.url, CONSUL_HTTP_SSL: undefined } : {},
   }),
+  namespaces: setUpNamespaces,
 };
 
 /** For those of the asset store's settings that are unset. Nothing connects to it: no Job really runs. */

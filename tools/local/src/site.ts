@@ -44,6 +44,10 @@ export class Site {
     return port;
   }
 
+  onClose(release: Release): void {
+    this.#releases.push(release);
+  }
+
   logFile(label: string): string {
     return this.path('logs', `${label}.log`);
   }

@@ -1,0 +1,110 @@
+import {
+  type KubeObject,
+  type Service,
+  type Stored,
+  type Unstructured,
+  isTerminating,
+  sameJson,
+} from '@tessera/objects';
+import type { Config } from './config';
+import { pick } from './inheritance';
+import {
+  APPLIED_ANNOTATION,
+  CREATED_BY,
+  CREATED_BY_LABEL,
+  FROM_ANNOTATION,
+  PROPAGATE_ANNOTATION,
+  copiedFrom,
+  modeOf,
+  propagates,
+} from './markers';
+
+const isCore = (object: KubeObject, kind: string): boolean =>
+  object.apiVersion === 'v1' && object.kind === kind;
+
+/** A credential of the namespace that it is in. */
+export function isAccountToken(object: Unstructured): boolean {
+  return isCore(object, 'Secret') && object.type === 'kubernetes.io/service-account-token';
+}
+
+/** Whether the object is copied into the dependants of its namespace. */
+export function isOffered(object: Unstructured): boolean {
+  return modeOf(object) !== undefined && !isAccountToken(object);
+}
+
+export type CopyAction =
+  | 'nothing'
+  | 'create'
+  /** Bring a copy to its source, if they differ. */
+  | 'apply'
+  /** Turn an original into a copy. */
+  | 'overwrite'
+  | 'delete';
+
+/** What to do about one name, given the objects that bear it in the source and in the dependant. */
+export function copyAction(above: Unstructured | undefined, present: Unstructured | undefined): CopyAction {
+  const mode = above && isOffered(above) ? modeOf(above) : undefined;
+  if (!present) return mode ? 'create' : 'nothing';
+  if (isTerminating(present)) return 'nothing';
+  const isCopy = copiedFrom(present) !== undefined;
+  if (mode === 'update') return isCopy ? 'apply' : 'overwrite';
+  if (!isCopy || modeOf(present) !== 'update') return 'nothing';
+  return mode === 'create' ? 'apply' : 'delete';
+}
+
+/** An address or a node port cannot be allocated twice. */
+function withoutAllocations({
+  clusterIP,
+  clusterIPs,
+  healthCheckNodePort,
+  ports,
+  ...spec
+}: Service['spec']): Service['spec'] {
+  return {
+    ...spec,
+    ...(clusterIP === 'None' && { clusterIP, clusterIPs: clusterIPs ?? [clusterIP] }),
+    ...(ports && { ports: ports.map(({ nodePort, ...port }) => port) }),
+  };
+}
+
+export function copyOf(config: Config, object: Unstructured, namespace: string): Unstructured {
+  const { metadata, status, ...content } = object;
+  if (isCore(object, 'ServiceAccount')) delete content.secrets;
+  if (isCore(object, 'Service')) content.spec = withoutAllocations(content.spec as Service['spec']);
+  const labels = pick(metadata.labels, (key) => !config.propagateLabelKeyExcludes(key));
+  const annotations = pick(
+    metadata.annotations,
+    (key) =>
+      key === PROPAGATE_ANNOTATION ||
+      (key !== APPLIED_ANNOTATION && !config.propagateAnnotationKeyExcludes(key)),
+  );
+  return {
+    ...content,
+    metadata: {
+      name: metadata.name,
+      namespace,
+      labels: { ...labels, [CREATED_BY_LABEL]: CREATED_BY },
+      annotations: { ...annotations, [FROM_ANNOTATION]: metadata.namespace ?? '' },
+    },
+  };
+}
+
+/** Whether the copy can reach `wanted` only by being made anew. Never true of a kind that may hold data of its own. */
+export function immutableFieldDiffers(copy: Unstructured, wanted: Unstructured): boolean {
+  const differs = (field: string): boolean => !sameJson(copy[field], wanted[field]);
+  if (copy.kind === 'RoleBinding' && copy.apiVersion === 'rbac.authorization.k8s.io/v1')
+    return differs('roleRef');
+  if (!isCore(copy, 'Secret') && !isCore(copy, 'ConfigMap')) return false;
+  return differs('type') || (copy.immutable === true && ['immutable', 'data', 'binaryData'].some(differs));
+}
+
+/**
+ * What is worth caching of a watched object. Of most, only that the name is taken: even their annotations go,
+ * since `kubectl apply` keeps a Secret's data in one.
+ */
+export function trimWatched(object: Stored<Unstructured>): Stored<Unstructured> {
+  if (propagates(object)) return object;
+  const { name, namespace, uid, resourceVersion, creationTimestamp, deletionTimestamp } = object.metadata;
+  const metadata = { name, namespace, uid, resourceVersion, creationTimestamp, deletionTimestamp };
+  return { apiVersion: object.apiVersion, kind: object.kind, metadata };
+}

@@ -1,0 +1,50 @@
+import type { KubeObject } from '@tessera/objects';
+
+export const MARKER_PREFIX = 'accurate.cybozu.com/';
+
+export const TYPE_LABEL = `${MARKER_PREFIX}type`;
+export const PARENT_LABEL = `${MARKER_PREFIX}parent`;
+export const TEMPLATE_LABEL = `${MARKER_PREFIX}template`;
+export const CREATED_BY_LABEL = 'app.kubernetes.io/created-by';
+export const CREATED_BY = 'accurate';
+
+export const PROPAGATE_ANNOTATION = `${MARKER_PREFIX}propagate`;
+export const FROM_ANNOTATION = `${MARKER_PREFIX}from`;
+/** Other Tessera controllers keep the hash of their own last write here, so it is true of one object only. */
+export const APPLIED_ANNOTATION = 'tessera.dev/applied';
+
+export const FINALIZER = `${MARKER_PREFIX}finalizer`;
+
+/** Anything with a name, labels and annotations. An empty marker counts as none. */
+export type Marked = Pick<KubeObject, 'metadata'>;
+
+export const isRoot = ({ metadata }: Marked): boolean => metadata.labels?.[TYPE_LABEL] === 'root';
+export const isTemplate = ({ metadata }: Marked): boolean => metadata.labels?.[TYPE_LABEL] === 'template';
+
+export function parentOf({ metadata }: Marked): string | undefined {
+  return metadata.labels?.[PARENT_LABEL] || undefined;
+}
+
+export function templateOf({ metadata }: Marked): string | undefined {
+  return metadata.labels?.[TEMPLATE_LABEL] || undefined;
+}
+
+/** The namespace that this one inherits from. */
+export function sourceOf(namespace: Marked): string | undefined {
+  return parentOf(namespace) ?? templateOf(namespace);
+}
+
+export function modeOf({ metadata }: Marked): 'create' | 'update' | undefined {
+  const mode = metadata.annotations?.[PROPAGATE_ANNOTATION];
+  return mode === 'create' || mode === 'update' ? mode : undefined;
+}
+
+/** The namespace that a copy was taken from. An original has none. */
+export function copiedFrom({ metadata }: Marked): string | undefined {
+  return metadata.annotations?.[FROM_ANNOTATION] || undefined;
+}
+
+/** Whether the object is to be copied, or is a copy. */
+export function propagates(object: Marked): boolean {
+  return modeOf(object) !== undefined || copiedFrom(object) !== undefined;
+}
