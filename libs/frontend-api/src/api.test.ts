@@ -4,7 +4,7 @@ import {
   FrontendEnvironments,
   Frontends,
   callsForPurge,
-  environmentLabels,
+  environmentObjectMeta,
   isMember,
   isRolledOut,
   literal,
@@ -72,7 +72,9 @@ test("an earlier image's rollout does not count", () => {
 });
 
 test("an environment's own frontendenv label wins", () => {
-  expect(environmentLabels(environment({}, { frontendenv: 'mine' }))).toEqual({ frontendenv: 'mine' });
+  expect(environmentObjectMeta(environment({}, { frontendenv: 'mine' }), 'shop', 'stage').labels).toEqual({
+    frontendenv: 'mine',
+  });
 });
 
 test('every dollar sign is doubled', () => {

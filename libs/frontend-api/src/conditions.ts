@@ -16,7 +16,7 @@ export const environmentConditions = {
 } as const;
 
 /** The conditions through which the other controllers fail a Frontend. */
-export const failingConditions = ['IngressReady', 'ConfigPublished', 'AssetsPushed', 'CachePurged'] as const;
+const failingConditions = ['IngressReady', 'ConfigPublished', 'AssetsPushed', 'CachePurged'] as const;
 
 /** A condition that is False for one of these reasons is under way. Any other reason is a failure. */
 export const pendingReasons: readonly string[] = ['Waiting', 'Running'];

@@ -16,7 +16,7 @@ export function frontendLabels({ metadata }: Frontend): Labels {
   return { ...metadata.labels, [frontendLabel]: metadata.name };
 }
 
-export function environmentLabels({ metadata }: FrontendEnvironment): Labels {
+function environmentLabels({ metadata }: FrontendEnvironment): Labels {
   return { [environmentLabel]: metadata.name, ...metadata.labels };
 }
 
