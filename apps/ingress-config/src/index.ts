@@ -16,7 +16,7 @@ export const app = defineApp({
   summary: "Routes requests to each Frontend, and publishes each environment's documents as ConfigMaps.",
   flags: {},
   declarations: [frontendDeclaration, environmentDeclaration],
-  replaces: { manager: upstream.manager, lease: upstream.lease.name },
+  replaces: { manager: upstream.manager, lease: upstream.lease.name, namespace: upstream.lease.namespace },
   start(_flags, host) {
     const publications = new Publications();
     scrapedGauge(host.registry, CONFIG_BYTES, (gauge) => {

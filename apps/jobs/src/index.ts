@@ -10,6 +10,6 @@ export const app = defineApp({
   flags: {},
   declarations: [declaration, leftoversReconciler],
   rules: [leftoversRule, { apiGroups: [''], resources: ['events'], verbs: ['get'] }],
-  replaces: { manager: upstream.manager, lease: upstream.lease.name },
+  replaces: { manager: upstream.manager, lease: upstream.lease.name, namespace: upstream.lease.namespace },
   start: () => [jobsReconciler(readS3Settings(process.env)), leftoversReconciler],
 });

@@ -16,6 +16,7 @@ export const app = defineApp({
   replaces: {
     manager: 'config-policy-controller',
     lease: 'config-policy-controller.open-cluster-management.io',
+    namespace: 'open-cluster-management-agent-addon',
   },
   async start(flags, host) {
     const station = await openStation(flags, host);

@@ -10,7 +10,7 @@ export const app = defineApp({
   flags: {},
   declarations: [frontendDeclaration, environmentDeclaration],
   alsoDefines: [Bundles],
-  replaces: { manager: upstream.manager, lease: upstream.lease.name },
+  replaces: { manager: upstream.manager, lease: upstream.lease.name, namespace: upstream.lease.namespace },
   start: (_flags, { registry }) => [
     frontendReconciler(new FrontendMetrics(registry)),
     environmentReconciler(readS3Settings(process.env)),

@@ -42,8 +42,8 @@ export interface App<F extends Flags = Flags> {
   replaces?: {
     manager: string;
     lease: string;
-    /** Where that Lease counts; anywhere, by default. */
-    namespace?: string;
+    /** The default of `--predecessor-namespace`. Elsewhere, any tenant could make a Lease of that name. */
+    namespace: string;
   };
   /** A thrown error stops the process with its message. */
   start(flags: FlagValues<F>, host: Host): Promise<Reconciler[]> | Reconciler[];

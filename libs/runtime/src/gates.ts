@@ -40,7 +40,11 @@ export function servedGate(informer: Informer): Gate {
 
 /** Closed while the program that this one replaces still renews its leader Lease. */
 export function predecessorGate(cluster: Cache, name: string, namespace?: string): Gate {
-  const leases = cluster.acquire({ kind: Leases, name, namespace });
+  const leases = cluster.acquire({
+    kind: Leases,
+    name,
+    namespace: namespace === '*' ? undefined : namespace,
+  });
   const synced = cacheGate(leases);
   return () => {
     const held = leases.list().find((lease) => lease.spec?.holderIdentity && !hasRunOut(lease));

@@ -11,7 +11,7 @@ import { registerGauges } from './gauges';
 import { Membership } from './membership';
 import { type Metrics, createMetrics } from './metrics';
 import type { Services } from './services';
-import { COMMON_FLAGS, type Settings, natsSettings } from './settings';
+import { COMMON_FLAGS, type Settings, natsSettings, takeoverFlags } from './settings';
 import { Supervisor } from './supervisor';
 
 /** An app's whole `main`. What stops it from starting is one line on stderr and exit code 1. */
@@ -20,7 +20,7 @@ export async function run<F extends Flags>(app: App<F>, args = process.argv.slic
   try {
     const flags = parseFlags(
       { name: manager, summary: app.summary },
-      { ...app.flags, ...COMMON_FLAGS },
+      { ...app.flags, ...takeoverFlags(app), ...COMMON_FLAGS },
       args,
     );
     await start(app, flags as FlagValues<F>, flags as Settings);

@@ -1,9 +1,11 @@
 import { hostname } from 'node:os';
 import type { NatsSettings } from '@tessera/events';
 import { z } from 'zod';
+import type { App } from './app';
 import {
   type Flag,
   type FlagValues,
+  type Flags,
   durationFlag,
   integerFlag,
   optionalFlag,
@@ -67,7 +69,14 @@ export const COMMON_FLAGS = {
   natsKeyFile: optionalFlag('key of that certificate'),
 } satisfies Record<string, Flag>;
 
-export type Settings = FlagValues<typeof COMMON_FLAGS>;
+/** The further flags of a controller that replaces another program. */
+export function takeoverFlags({ replaces }: Pick<App, 'replaces'>): Flags {
+  if (!replaces) return {};
+  const help = `where the program that this replaces keeps its Lease ${replaces.lease}; * for anywhere`;
+  return { predecessorNamespace: textFlag(help, replaces.namespace) };
+}
+
+export type Settings = FlagValues<typeof COMMON_FLAGS> & { predecessorNamespace?: string };
 
 export function natsSettings(settings: Settings): NatsSettings | undefined {
   if (settings.natsUrl === undefined) return undefined;

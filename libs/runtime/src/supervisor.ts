@@ -66,7 +66,7 @@ export class Supervisor implements Caches {
 
   start(app: App, reconcilers: readonly Reconciler[]): void {
     const services = this.services();
-    const { cluster, manager, signal } = services;
+    const { cluster, manager, signal, settings } = services;
     for (const source of new Set(reconcilers.flatMap(sourcesOf))) {
       const informer = cluster.acquire(source);
       this.#informers.set(source, informer);
@@ -77,7 +77,8 @@ export class Supervisor implements Caches {
       cacheGate(cluster.definitions),
       rightsGate(cluster, manager, requiredRights(app, reconcilers), signal),
     );
-    if (app.replaces) this.gates.push(predecessorGate(cluster, app.replaces.lease, app.replaces.namespace));
+    if (app.replaces)
+      this.gates.push(predecessorGate(cluster, app.replaces.lease, settings.predecessorNamespace));
     for (const reconciler of reconcilers) {
       if (reconciler.conditions.length > 0 && !reconciler.plainConditions)
         this.gates.push(sharedConditionsGate(cluster, reconciler.for.kind));
@@ -86,7 +87,7 @@ export class Supervisor implements Caches {
     }
     this.#started = true;
     setInterval(() => this.#tick(), TICK_MS);
-    setInterval(() => this.replanReceivers(), services.settings.resyncInterval);
+    setInterval(() => this.replanReceivers(), settings.resyncInterval);
   }
 
   /** Covers a handover whose event was lost. */

@@ -132,6 +132,11 @@ test("nothing is written while the predecessor's Lease is renewed", async () => 
       renewTime: new Date().toISOString().replace('Z', '000Z'),
     },
   };
+  // A tenant's Lease of that name, which never runs out here, must not count.
+  await cluster.admin.apply({
+    ...lease,
+    metadata: { ...lease.metadata, namespace: await cluster.namespace() },
+  });
   await cluster.admin.apply(lease);
   await untilUnready('still renews its Lease default/old-operator');
   const namespace = await cluster.namespace();

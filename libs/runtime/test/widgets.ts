@@ -62,6 +62,6 @@ export const app = defineApp({
   summary: 'Keeps a ConfigMap for each Widget.',
   flags: { maxSize: integerFlag('unused', 3) },
   declarations: [declaration],
-  replaces: { manager: 'old-operator', lease: 'old-operator' },
+  replaces: { manager: 'old-operator', lease: 'old-operator', namespace: 'default' },
   start: () => [{ ...declaration, reconcile }],
 });
