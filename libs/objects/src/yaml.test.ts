@@ -59,6 +59,7 @@ test.each([
   ['a: 1\n---\nb: 2', /^line 3, column 1: expected one document/],
   [`- &a0 x\n${laughs}`, /aliases expand to too much/],
   ['['.repeat(300) + ']'.repeat(300), /nested/],
+  [`${'- '.repeat(20_000)}a\nb: 1`, /nested/],
 ])('bad text %# is refused with its place, and is not quoted', (text, message) => {
   expect(() => parseYaml(text)).toThrow(message);
   expect(() => parseYaml(text)).not.toThrow(/hunter2/);

@@ -1,5 +1,6 @@
 import {
   type Alias,
+  type Document,
   type ErrorCode,
   LineCounter,
   type Node,
@@ -41,21 +42,25 @@ export class YamlError extends Error {
   }
 }
 
+const MAX_DEPTH = 200;
+const TOO_DEEP = `the values are nested more than ${MAX_DEPTH} deep`;
+
 // The parser's own messages quote the text.
 const REASONS: Partial<Record<ErrorCode, string>> = {
   BAD_DQ_ESCAPE: 'a double-quoted string has an unknown escape; use single quotes, or double the backslash',
-  BAD_INDENT: 'the indentation does not line up, or a bracket is not closed',
+  BAD_INDENT:
+    'the indentation does not line up, a bracket is not closed, or its content is not indented past its key',
   BAD_SCALAR_START: 'a value that starts with this character must be quoted',
   BLOCK_AS_IMPLICIT_KEY: 'a key is not allowed here; check the indentation, or quote a value that holds ": "',
   BLOCK_IN_FLOW: 'a comma or closing bracket is missing',
   KEY_OVER_1024_CHARS: 'a key is longer than 1024 characters',
-  MISSING_CHAR: 'a closing quote or bracket, a colon, a comma, a dash or a space is missing',
+  MISSING_CHAR:
+    'a quote, bracket, colon, comma, dash or space is missing, or a continued line is not indented past its key',
   MULTILINE_IMPLICIT_KEY: 'a key runs over several lines; check the indentation and the colons',
-  RESOURCE_EXHAUSTION: 'the values are nested too deeply',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
   TAB_AS_INDENT: 'a tab is used for indentation; use spaces',
   UNEXPECTED_TOKEN: 'this text is not expected here; check the indentation and the quotes',
 };
-const MAX_DEPTH = 200;
 
 /**
  * Every document that is not empty, read as kubectl reads it: `yes` and `off` are booleans, `0644` is octal,
@@ -70,16 +75,10 @@ export function parseYamlDocuments(text: string, limits: YamlLimits = {}): YamlD
     const { line, col } = lineCounter.linePos(offset);
     return new YamlError(reason, line, col);
   };
-  const control = text.search(/[^\P{Cc}\t\n\r\u0085]/u);
-  const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
-  if (control >= 0) {
-    const lines = text.slice(0, control).split('\n');
-    const reason = 'control characters are not allowed; save the file as UTF-8 text';
-    throw new YamlError(reason, lines.length, (lines.at(-1)?.length ?? 0) + 1);
-  }
+  refuseControlCharacters(text);
 
   const reader = new Reader(maxAliasExpansion, errorAt);
-  return parseAllDocuments(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), options)
+  return syntaxTrees(text, lineCounter)
     .map(({ errors: [error], contents }): YamlDocument => {
       if (error) throw errorAt(error.pos[0], REASONS[error.code] ?? 'this is not valid YAML');
       return {
@@ -95,6 +94,25 @@ export function parseYaml(text: string, limits?: YamlLimits): unknown {
   const [first, second] = parseYamlDocuments(text, limits);
   if (second) throw new YamlError('expected one document, but here is a second', second.lineOf([]), 1);
   return first ? first.value : null;
+}
+
+function refuseControlCharacters(text: string): void {
+  const offset = text.search(/[^\P{Cc}\t\n\r\u0085]/u);
+  if (offset < 0) return;
+  const lines = text.slice(0, offset).split('\n');
+  const reason = 'control characters are not allowed; save the file as UTF-8 text';
+  throw new YamlError(reason, lines.length, (lines.at(-1)?.length ?? 0) + 1);
+}
+
+function syntaxTrees(text: string, lineCounter: LineCounter): Document.Parsed[] {
+  const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
+  try {
+    return parseAllDocuments(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), options);
+  } catch (error) {
+    // The parser recurses once for each level that it closes.
+    if (!(error instanceof RangeError)) throw error;
+    throw new YamlError(TOO_DEEP, lineCounter.lineStarts.length, 1);
+  }
 }
 
 function startOf(node: unknown): number {
@@ -150,7 +168,7 @@ class Reader {
 
   private value(node: unknown, depth: number): unknown {
     if (!isNode(node)) return null;
-    if (depth > MAX_DEPTH) throw this.error(node, `the values are nested more than ${MAX_DEPTH} deep`);
+    if (depth > MAX_DEPTH) throw this.error(node, TOO_DEEP);
     if (isAlias(node)) return this.expand(node, depth);
     if (this.expanding) {
       this.expansion += 10 + (isScalar(node) ? String(node.value).length : 0);
