@@ -1,13 +1,10 @@
 import { conditionsOf } from '@tessera/objects';
 import { until, useCluster } from '@tessera/testing';
-import { AKAMAI, IMAGE, PURGING, PUSHING, siteOn } from './site';
+import { AKAMAI, PURGING, PUSHING, ownerOf, shellJob, siteOn } from './site';
 
 const cluster = useCluster({ controllers: ['jobs'] });
 const BOTH = { ...PUSHING, ...PURGING };
 const commandOf = (job) => job.spec.template.spec.containers[0].command;
-const ownerOf = ({ apiVersion, kind, metadata: { name, uid } }) => [
-  { apiVersion, kind, name, uid, controller: true },
-];
 
 /** A Frontend whose two Jobs have completed. */
 async function finishedSite() {
@@ -249,22 +246,6 @@ describe('failures', () => {
     expect(await cluster.admin.get(job)).toEqual(job);
   });
 });
-
-/** A Job in frontend-operator's form. */
-function shellJob(ref, { owner, configMap = ref.metadata.namespace } = {}) {
-  const annotations = { 'frontend-image': IMAGE, 'valpop-image': PUSHING.valpopImage };
-  const pod = {
-    restartPolicy: 'Never',
-    volumes: [{ name: 'mounted', configMap: { name: configMap } }],
-    containers: [{ name: 'main', image: 'registry.example/main:1', command: ['/bin/bash', '-c', 'true'] }],
-  };
-  const owned = owner && { labels: { frontend: owner.metadata.name }, ownerReferences: ownerOf(owner) };
-  return {
-    ...ref,
-    metadata: { ...ref.metadata, ...owned },
-    spec: { template: { metadata: { annotations }, spec: pod } },
-  };
-}
 
 describe('taking over from frontend-operator', () => {
   /** The Frontend is paused until the old objects are in place. */

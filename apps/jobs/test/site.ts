@@ -76,3 +76,23 @@ export async function siteOn(cluster, settings) {
   await admin.create({ ...site.akamai, stringData: AKAMAI });
   return site;
 }
+
+export const ownerOf = ({ apiVersion, kind, metadata: { name, uid } }) => [
+  { apiVersion, kind, name, uid, controller: true },
+];
+
+/** A Job in frontend-operator's form. */
+export function shellJob(ref, { owner, configMap = ref.metadata.namespace } = {}) {
+  const annotations = { 'frontend-image': IMAGE, 'valpop-image': PUSHING.valpopImage };
+  const pod = {
+    restartPolicy: 'Never',
+    volumes: [{ name: 'mounted', configMap: { name: configMap } }],
+    containers: [{ name: 'main', image: 'registry.example/main:1', command: ['/bin/bash', '-c', 'true'] }],
+  };
+  const owned = owner && { labels: { frontend: owner.metadata.name }, ownerReferences: ownerOf(owner) };
+  return {
+    ...ref,
+    metadata: { ...ref.metadata, ...owned },
+    spec: { template: { metadata: { annotations }, spec: pod } },
+  };
+}

@@ -1,61 +1,17 @@
 import { readS3Settings } from '@tessera/frontend-api';
-import { targetOf } from '@tessera/objects';
+import {
+  IMAGE,
+  PURGE,
+  PUSH,
+  akamai,
+  commandOf,
+  encoded,
+  inputs,
+  made,
+  settings,
+  stepOf,
+} from '../test/inputs';
 import { planJobs, previewJobs } from './plan';
-
-const PUSH = 'cart-frontend-pushcache';
-const PURGE = 'cart-frontend-cachebust';
-const IMAGE = 'registry.example/cart:1';
-const NOW = new Date('2030-01-01T12:00:00Z');
-
-const encoded = (values) => ({
-  data: Object.fromEntries(Object.entries(values).map(([key, value]) => [key, btoa(value)])),
-});
-const akamai = {
-  host: 'h.example',
-  access_token: 'sesame1',
-  client_token: 'sesame2',
-  client_secret: 'sesame3',
-};
-const settings = {
-  PUSHCACHE_AWS_ACCESS_KEY_ID: 'sesame4',
-  PUSHCACHE_AWS_SECRET_ACCESS_KEY: 'sesame5',
-  PUSHCACHE_AWS_BUCKET_NAME: 'assets',
-  PUSHCACHE_AWS_REGION: 'north',
-  PUSHCACHE_AWS_ENDPOINT: 's3.example',
-};
-
-/** A rolled-out Frontend that calls for both Jobs. */
-function inputs({ spec = {}, env = {}, rolledOut = true, ...rest } = {}) {
-  return {
-    frontend: {
-      apiVersion: 'cloud.redhat.com/v1alpha1',
-      kind: 'Frontend',
-      metadata: { name: 'cart', namespace: 'shop', uid: 'cart-uid', labels: { team: 'a' } },
-      spec: { envName: 'stage', image: IMAGE, ...spec },
-      status: rolledOut ? { rollout: { image: spec.image ?? IMAGE } } : {},
-    },
-    environment: {
-      metadata: { name: 'stage' },
-      spec: {
-        enablePushCache: true,
-        valpopImage: 'registry.example/valpop:1',
-        enableAkamaiCacheBust: true,
-        akamaiCacheBustImage: 'registry.example/purge:1',
-        akamaiCacheBustURLs: ['cdn.example'],
-        ...env,
-      },
-    },
-    s3: readS3Settings(settings),
-    akamaiSecret: encoded(akamai),
-    now: NOW,
-    ...rest,
-  };
-}
-
-const stepOf = (plan, kind, name) =>
-  plan.steps.find((step) => step.kind.kind === kind && targetOf(step).name === name);
-const made = (kind, name, options?) => stepOf(previewJobs(inputs(options)), kind, name)?.body;
-const commandOf = (job) => job.spec.template.spec.containers[0].command;
 
 /** The Job as the server would hold it an hour after it was made. */
 function stored(name, end?, metadata = {}, options?) {
