@@ -64,3 +64,19 @@ test('withdrawing everything sends no status at all', () => {
 test('a report that leaves a condition out is refused whole', () => {
   expect(() => plan({ A: fine })).toThrow('did not report its condition B');
 });
+
+test("a plain condition blanks another program's reason, which an apply would leave standing", () => {
+  const plain = { name: 'test', conditions: ['A'], plainConditions: true };
+  const write = (condition, owned) => {
+    const fieldsV1 = { 'f:status': { 'f:conditions': { 'k:{"type":"A"}': owned } } };
+    const managedFields = owned && [{ manager: 'us', operation: 'Apply', subresource: 'status', fieldsV1 }];
+    const object = { metadata: { managedFields }, status: { conditions: [condition] } };
+    const report = { conditions: { A: { status: 'True' } } };
+    return planStatus(plain, object, report, 'us', new Date(NOW))?.status.conditions[0];
+  };
+  const broken = { type: 'A', status: 'False', reason: 'Broken', lastTransitionTime: THEN };
+  const mended = { type: 'A', status: 'True', lastTransitionTime: NOW };
+  expect(write(broken, undefined)).toEqual({ ...mended, reason: '' });
+  expect(write(broken, { 'f:reason': {} })).toEqual(mended);
+  expect(write({ ...mended, reason: '' }, { 'f:reason': {} })).toBeUndefined();
+});

@@ -43,6 +43,11 @@ export function planStatus(
     const atomic = Object.keys(list).length === 0;
     return atomic ? conditionOf(object, type) !== undefined : `k:${JSON.stringify({ type })}` in list;
   };
+  const ownsField = (type: string, field: string): boolean => {
+    const list = ours?.['f:conditions'];
+    const item = list?.[`k:${JSON.stringify({ type })}`];
+    return item ? `f:${field}` in item : ownsCondition(type);
+  };
   // A value that is right but not ours would vanish with its owner, and one that is not ours we cannot remove.
   const differs = (wanted: unknown, actual: unknown, owned: boolean): boolean =>
     wanted === undefined ? owned && actual !== undefined : !owned || !sameJson(wanted, actual);
@@ -70,7 +75,12 @@ export function planStatus(
           ...after,
           observedGeneration: object.metadata.generation,
         };
-      const moved = before?.status !== after.status || before.reason !== after.reason;
+      // An apply removes only what its manager owns, so another program's reason or message has to be blanked.
+      for (const field of ['reason', 'message'] as const) {
+        const stays = before?.[field] === '' || (before?.[field] !== undefined && !ownsField(type, field));
+        if (stays) after[field] ??= '';
+      }
+      const moved = before?.status !== after.status || (before.reason ?? '') !== (after.reason ?? '');
       if (moved) update.transitions.push(after);
       if (finding.warn && (moved || before.message !== after.message)) update.warnings.push(after);
     }
