@@ -16,7 +16,13 @@ export const APPS: Record<string, Setup> = {
   policy: () => ({ env: { WATCH_NAMESPACE: undefined } }),
   consul: (cluster) => ({
     args: ['--datacenter=dc1'],
-    env: cluster.options.consul ? { CONSUL_HTTP_ADDR: cluster.consul.url, CONSUL_HTTP_SSL: undefined } : {},
+    env: {
+      // The user's shell may be set up for a real Consul, which the examples must never reach.
+      ...Object.fromEntries(
+        Object.keys(process.env).flatMap((name) => (name.startsWith('CONSUL_') ? [[name, undefined]] : [])),
+      ),
+      ...(cluster.options.consul && { CONSUL_HTTP_ADDR: cluster.consul.url }),
+    },
   }),
   namespaces: setUpNamespaces,
 };

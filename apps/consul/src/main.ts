@@ -1,0 +1,4 @@
+import { run } from '@tessera/runtime';
+import { app } from './index';
+
+await run(app);

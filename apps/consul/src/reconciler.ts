@@ -1,0 +1,123 @@
+import { type EntryResource, entryIdOf, lastSyncedTime, screen } from '@tessera/consul-plan';
+import { messageOf } from '@tessera/kube';
+import { type Finding, type Stored, keyOf } from '@tessera/objects';
+import type { Context, Host, Outcome, Reconciler, Report } from '@tessera/runtime';
+import type { Consul } from './consul';
+import type { Declared } from './declaration';
+import { DriftWatch } from './drift';
+import { type Synced, sync } from './sync';
+
+/** After this many lost races in a row, the next look waits its turn like a retry. */
+const MAX_LOOKS = 3;
+
+/** The last write for a resource. Losing it costs at most one more write. */
+interface LastWrite {
+  /** The resource's UID and generation. */
+  version: string;
+  at: Date;
+  modifyIndex?: number;
+}
+
+/** Runs the work for one id after the work before it. */
+function takingTurns(): <R>(id: string, work: () => Promise<R>) => Promise<R> {
+  const last = new Map<string, Promise<unknown>>();
+  return (id, work) => {
+    const turn = (last.get(id) ?? Promise.resolve()).then(work, work);
+    last.set(id, turn);
+    return turn.finally(() => last.get(id) === turn && last.delete(id));
+  };
+}
+
+/** The one reconciler, for any kind. */
+export function reconcilerFor(
+  { kind, declaration, namesakesOf }: Declared,
+  consul: Consul,
+  datacenter: string,
+  host: Host,
+): Reconciler<EntryResource, 'Synced'> {
+  const lastWrites = new Map<string, LastWrite>();
+  const inTurn = takingTurns();
+  const drift = new DriftWatch({
+    list: (index, signal) => consul.list(kind, index, signal),
+    wake: (key) => host.wake(declaration, key),
+    failed: (error) =>
+      host.log.warn({ kind: kind.consulKind, error: messageOf(error) }, 'cannot watch Consul'),
+  });
+
+  async function look(resource: Stored<EntryResource>, context: Context<'Synced'>): Promise<Synced> {
+    const key = keyOf(resource.metadata);
+    const version = `${resource.metadata.uid} ${resource.metadata.generation}`;
+    const last = lastWrites.get(key);
+    const situation = {
+      kind,
+      resource,
+      namesakes: namesakesOf(resource, context.caches),
+      datacenter,
+      withoutMeta: consul.withoutMeta,
+      writtenAs: last?.version === version ? last.modifyIndex : undefined,
+    };
+    const screened = screen(situation);
+    if ('result' in screened) {
+      drift.forget(key);
+      return screened;
+    }
+    drift.track(key, screened.read);
+    const access = consul.entry(kind, screened.read, () => context.fence());
+    const synced = await sync(situation, access, context.log);
+    const { entry, wrote, readBack } = synced;
+    drift.track(key, screened.read, entry?.ModifyIndex ?? 0);
+    if (wrote)
+      lastWrites.set(key, {
+        version,
+        at: context.now(),
+        modifyIndex: readBack ? entry?.ModifyIndex : undefined,
+      });
+    return synced;
+  }
+
+  async function settle(
+    resource: Stored<EntryResource>,
+    context: Context<'Synced'>,
+  ): Promise<Outcome<'Synced'> | 'done'> {
+    const key = keyOf(resource.metadata);
+    for (let looks = 0; looks < MAX_LOOKS; looks++) {
+      // Namesakes have keys of their own, and must not write the one entry and its marker at once.
+      const { result, failed } = await inTurn(entryIdOf(kind, resource) ?? key, () =>
+        look(resource, context),
+      );
+      if (result === 'release') return 'done';
+      if (result === 'lost') continue;
+      return { ...report(resource, result), retry: failed };
+    }
+    return { untouched: true, retry: true };
+  }
+
+  function report(resource: Stored<EntryResource>, Synced: Finding): Report<'Synced'> {
+    const last = lastWrites.get(keyOf(resource.metadata));
+    const wroteAt = last?.version.startsWith(resource.metadata.uid) ? last.at : undefined;
+    return {
+      conditions: { Synced },
+      status: { lastSyncedTime: lastSyncedTime(resource, Synced, wroteAt, new Date()) },
+    };
+  }
+
+  return {
+    ...declaration,
+    async reconcile(resource, context) {
+      const outcome = await settle(resource, context);
+      return outcome === 'done' ? { untouched: true } : outcome;
+    },
+    async finalize(resource, context) {
+      // Deleting a CRD deletes its resources, and nobody meant that to take the mesh down.
+      if (!(await context.definitionIsGoing(kind.resource))) return settle(resource, context);
+      context.log.warn('the CRD is being deleted; leaving the entry in Consul');
+      return 'done';
+    },
+    finalizerRefused: (error, resource) =>
+      report(resource, { status: 'False', reason: 'ConsulPatchError', message: error.message, warn: true }),
+    forget(key) {
+      drift.forget(key);
+      lastWrites.delete(key);
+    },
+  };
+}
