@@ -59,15 +59,23 @@ export const binding = (role, ...users) => ({
 
 export const base64 = (text) => Buffer.from(text).toString('base64');
 
-/** Starts a replica on `CONFIG`, with the rights that its further kinds need. */
-export function startReplica(cluster, options = {}) {
+/** The shipped roles, and the rights that the further kinds of `CONFIG` need. */
+function replicaRoles() {
   const roles = readManifests(shippedPath('deploy/chart/generated/rbac/namespaces.yaml'));
   roles[0].rules.push({
     apiGroups: [''],
     resources: ['serviceaccounts', 'services', 'persistentvolumeclaims'],
     verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'],
   });
-  return cluster.startController('namespaces', { roles, args: [configFlag(cluster, CONFIG)], ...options });
+  return roles;
+}
+
+export function startReplica(cluster, options = {}) {
+  return cluster.startController('namespaces', {
+    roles: replicaRoles(),
+    args: [configFlag(cluster, CONFIG)],
+    ...options,
+  });
 }
 
 let files = 0;
