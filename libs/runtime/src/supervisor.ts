@@ -131,10 +131,9 @@ export class Supervisor implements Caches {
     if (causes.join() !== this.#last.causes) {
       if (causes.length === 0) log.info('ready');
       else
-        log[causes.every((cause) => /still being|being checked|yet$/.test(cause)) ? 'debug' : 'warn'](
-          { causes },
-          'not ready',
-        );
+        log[
+          causes.every((cause) => /^starting$|still being|being checked|yet$/.test(cause)) ? 'debug' : 'warn'
+        ]({ causes }, 'not ready');
     }
     this.#last = { state, causes: causes.join() };
   }
