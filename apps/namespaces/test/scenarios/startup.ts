@@ -19,7 +19,7 @@ export function startupScenarios(cluster) {
     ['a cluster-scoped kind', () => watching('Node'), 'watches: Node of v1 is cluster-scoped'],
     ['a missing right', () => watching('LimitRange'), 'lacks: get limitranges, list limitranges'],
     ['a missing certificate', () => '--cert-dir=nowhere', 'cannot use tls.crt and tls.key in nowhere'],
-  ])('%s stops it with one line', async (_what, flag, message) => {
+  ])('%s stops it, with the cause', async (_what, flag, message) => {
     const replica = await cluster.addController('namespaces', { args: [flag()] });
     replica.spawn();
     expect(await until('it ends', () => replica.ending)).toBe('exit code 1');
