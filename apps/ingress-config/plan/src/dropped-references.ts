@@ -6,13 +6,16 @@ import { groupBy } from './order';
 import { type Notice, quote, someOf } from './remarks';
 import type { Reference } from './segments';
 
+/** Guessing is the costly part, and one author's thousands of broken references must not slow everyone's edits. */
+const GUESSES_PER_FRONTEND = 100;
+
 /** Gives the notice for a reference, or undefined if its segment is there. */
 export function referenceChecker({
   environment,
   members,
   graph,
   fit,
-}: Assembly): (reference: Reference) => Notice | undefined {
+}: Assembly): (reference: Reference, author: string) => Notice | undefined {
   const byName = groupBy(members, ({ name }) => name);
   const offers = groupBy(
     members.flatMap((member) => navigationIds(member).map((id) => ({ id, name: member.name }))),
@@ -35,8 +38,11 @@ export function referenceChecker({
     };
   });
 
-  return (reference) => {
+  const counts = remember(() => ({ dropped: 0 }));
+
+  return (reference, author) => {
     if (fit.extents.of(graph.targetOf(reference))) return undefined;
+    const guessing = ++counts(author).dropped <= GUESSES_PER_FRONTEND;
     const { frontendName, segmentId } = reference;
     const [name, id] = [quote(frontendName), quote(segmentId)];
     const dropped = (key: string, why: string, fix: string): Notice => ({
@@ -49,7 +55,7 @@ export function referenceChecker({
     const owners = ownersOf(segmentId);
     const soleOwner = owners.names.length === 1 ? owners.names[0] : undefined;
     if (!byName.has(frontendName)) {
-      const meant = owners.nearest(frontendName) ?? soleOwner ?? anyName(frontendName);
+      const meant = guessing && (owners.nearest(frontendName) ?? soleOwner ?? anyName(frontendName));
       return dropped(
         'frontendName',
         `environment ${environment.metadata.name} has no Frontend named ${name} to supply segment ${id}`,
@@ -72,7 +78,7 @@ export function referenceChecker({
         `Have ${name} list those items under navigationSegments.`,
       );
     }
-    const meant = segments.nearest(segmentId);
+    const meant = guessing && segments.nearest(segmentId);
     let fix = segments.listed ? `It has ${segments.listed}.` : 'Have it add one under navigationSegments.';
     if (meant) fix = `Did you mean ${quote(meant)}?`;
     else if (soleOwner) fix = `Did you mean the segment of Frontend ${quote(soleOwner)}?`;

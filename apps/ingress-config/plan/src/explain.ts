@@ -159,7 +159,7 @@ function explainMenus(assembly: Assembly, { frontend, segments }: Member, reason
           ...inertLists(node),
         ];
       }
-      const whyNot = assembly.menus.reached.has(segment) ? advice(check(node)) : absent();
+      const whyNot = assembly.menus.reached.has(segment) ? advice(check(node, segment.owner)) : absent();
       const replaced = `${BUNDLES}: replaced by the items of ${assembly.graph.targetOf(node)?.owner}`;
       const label = `${node.frontendName}/${node.segmentId}`;
       return [{ what: 'reference', label, field, ...outcome(whyNot ? [] : [replaced], () => whyNot) }];

@@ -1,5 +1,7 @@
 /** The longest name in Kubernetes. Anything longer is no misspelt name. */
 const LONGEST = 253;
+/** For each number of slips. Among thousands of names, a far-fetched guess is not worth a full search. */
+const MAX_STEPS = 600;
 
 interface Branch {
   name?: string;
@@ -39,10 +41,12 @@ function prefixTree(names: Iterable<string>): Branch {
 }
 
 function nearest(root: Branch, letters: string[]): string | undefined {
+  let steps = 0;
   /** A name under `branch` that the letters from `at` on spell with at most this many slips. */
   const search = (branch: Branch | undefined, at: number, slips: number): string | undefined => {
-    if (!branch) return undefined;
-    const [letter, following] = [letters[at], letters[at + 1]];
+    if (!branch || ++steps > MAX_STEPS) return undefined;
+    const letter = letters[at];
+    const following = letters[at + 1];
     let found = letter === undefined ? branch.name : search(branch.next.get(letter), at + 1, slips);
     if (found !== undefined || slips === 0) return found;
     if (letter !== undefined) {
@@ -59,6 +63,7 @@ function nearest(root: Branch, letters: string[]): string | undefined {
 
   const allowed = Math.min(3, Math.floor((letters.length + 1) / 4));
   for (let slips = 0; slips <= allowed; slips++) {
+    steps = 0;
     const found = search(root, 0, slips);
     if (found !== undefined) return found;
   }

@@ -41,10 +41,10 @@ function lostModule({ moduleOwners }: Assembly): Check {
 
 function droppedReferences(assembly: Assembly): Check {
   const check = referenceChecker(assembly);
-  return ({ segments }) =>
+  return ({ key, segments }) =>
     segments
       .filter((segment) => assembly.menus.reached.has(segment))
-      .flatMap(({ references }) => references.flatMap((reference) => check(reference) ?? []));
+      .flatMap(({ references }) => references.flatMap((reference) => check(reference, key) ?? []));
 }
 
 function skippedBundleSegments({ environment, slots }: Assembly): Check {
