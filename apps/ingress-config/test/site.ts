@@ -1,6 +1,11 @@
 import { FrontendEnvironments, Frontends } from '@tessera/frontend-api';
 import { conditionOf, typeOf } from '@tessera/objects';
+import { until } from '@tessera/testing';
 
+export const WHITELIST = 'nginx.ingress.kubernetes.io/whitelist-source-range';
+
+export const warned = (site, about, reason) =>
+  until(`a warning of ${reason}`, async () => (await site.warnings(about)).includes(reason));
 export const withModule = (moduleID = undefined) => ({
   module: { manifestLocation: '/fed-mods.json', moduleID },
 });
