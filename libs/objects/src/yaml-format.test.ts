@@ -22,6 +22,13 @@ test('folding can be turned off, and dashes indented', () => {
   expect(formatYaml({ a: [long] }, { fold: false, indentLists: true })).toBe(`a:\n  - ${long}\n`);
 });
 
+test('a block can be preferred to escapes', () => {
+  const value = { a: 'say "hi" \n\t😀\n' };
+  const text = formatYaml(value, { preferBlocks: true });
+  expect(text).toBe('a: |\n  say "hi" \n  \t😀\n');
+  expect(parseYaml(text)).toEqual(value);
+});
+
 test('what is written reads back the same', () => {
   const unit = fc.constantFrom(...' \n\t:#-?\'"\\{[&|<.01ey~é😀\u2028', 'a long run of plain words');
   const text = fc.string({ unit, maxLength: 20 });
@@ -37,6 +44,7 @@ test('what is written reads back the same', () => {
   fc.assert(
     fc.property(value, (item) => {
       expect(parseYaml(formatYaml({ item }))).toEqual({ item });
+      expect(parseYaml(formatYaml({ item }, { preferBlocks: true }))).toEqual({ item });
     }),
     { seed: 1, numRuns: 500 },
   );

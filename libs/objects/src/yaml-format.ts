@@ -7,6 +7,8 @@ export interface YamlFormat {
   fold?: boolean;
   /** Indent a list's dashes under its key. False unless given. */
   indentLists?: boolean;
+  /** Write text of several lines as a block even if it has tabs, emoji or spaces at the end of a line. */
+  preferBlocks?: boolean;
 }
 
 const WIDTH = 80;
@@ -21,13 +23,17 @@ const ESCAPES = new Map(
 );
 
 /** A JSON value as `kubectl -o yaml` prints it, with a final newline. Undefined members are left out. */
-export function formatYaml(value: unknown, { fold = true, indentLists = false }: YamlFormat = {}): string {
+export function formatYaml(
+  value: unknown,
+  { fold = true, indentLists = false, preferBlocks = false }: YamlFormat = {},
+): string {
   /** `lead` is the line so far, and `indent` the column of whatever follows on later lines. */
   function block(item: unknown, lead: string, indent: number, afterKey = false): string {
     const entries = isRecord(item) ? Object.entries(item).filter(([, member]) => member !== undefined) : [];
     const items: unknown[] = Array.isArray(item) ? item : [];
     if (entries.length + items.length === 0) {
       const start = afterKey ? `${lead} ` : lead;
+      if (preferBlocks && fitsBlock(item)) return `${start}${literal(item, ' '.repeat(indent || 2))}\n`;
       return `${start}${scalar(item, ' '.repeat(indent || 2), fold ? start.length : -Infinity)}\n`;
     }
 
@@ -62,6 +68,11 @@ function scalar(value: unknown, margin: string, column: number): string {
     return folded(text, quoted ? /(?<!^'| ) (?! |'$)/ : /(?<! ) (?! )/, margin, column);
   }
   return folded(`"${value.replace(ESCAPED, escape)}"`, /(?<!^"| ) (?!"$)/, margin, column);
+}
+
+function fitsBlock(value: unknown): value is string {
+  if (typeof value !== 'string' || !value.includes('\n') || /^\s|\n[ \t]+\n*$/.test(value)) return false;
+  return !UNPRINTABLE.test(value.replace(/[\t\u{10000}-\u{10ffff}]/gu, ''));
 }
 
 function literal(text: string, margin: string): string {
