@@ -49,6 +49,8 @@ export class Admin {
   /** Applies CRDs, and waits until they are served. */
   async define(definitions: readonly Ref[]): Promise<void> {
     const applied = await Promise.all(definitions.map((definition) => this.apply(definition)));
+    // What was read before may be of an earlier installation of the same CRD.
+    this.#discovery = new Discovery(this.client);
     for (const { spec } of applied as unknown as Definition[]) {
       for (const { name } of spec.versions.filter(({ served }) => served)) {
         await until(`${spec.names.kind} is served`, () =>
