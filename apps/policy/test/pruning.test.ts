@@ -17,7 +17,7 @@ const wanting = (site, ...names) => names.map((name) => must(site.configMap(name
 const published = [];
 let nats;
 beforeAll(async () => {
-  nats = await connect({ servers: cluster.nats.url });
+  nats = await connect({ servers: cluster.nats.url, reconnect: false });
   nats.subscribe('tessera.>', {
     callback: (_error, message) => published.push({ subject: message.subject, ...message.json().data }),
   });
@@ -74,7 +74,8 @@ test.concurrent('an object that lingers keeps the policy Terminating, and is not
   const slow = site.configMap('slow', {}, { finalizers: ['example.com/hold'] });
   const policy = await site.settle(site.policy([must(slow)], ifCreated));
   await cluster.admin.delete(policy);
-  const stuck = await cluster.untilObject(policy, ({ status }) => status.compliant === 'Terminating');
+  const stuck = await cluster.untilObject(policy, ({ status }) => status.pruning?.state === 'Stuck');
+  expect(stuck.status.compliant).toBe('Terminating');
   expect(messagesOf(stuck)).toEqual([
     `Failed to delete objects: /v1, Kind=ConfigMap "slow" in namespace ${site.namespace}`,
   ]);

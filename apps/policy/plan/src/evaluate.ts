@@ -1,7 +1,8 @@
 import { type Reader, identityOf } from './cluster';
 import { DryRuns } from './compare/dry-runs';
 import type { Context, EvaluationInput, Surroundings } from './context';
-import { Halt, type Outcome, readFailure } from './outcome';
+import { withinDiffBudget } from './diff/record';
+import { Halt, type Outcome } from './outcome';
 import { enforces, prunes } from './policy';
 import { findCreated } from './prune/orphans';
 import { Secrets } from './render/secrets';
@@ -82,9 +83,8 @@ async function recordOf(
   const { relatedObjects = [], lastEvaluatedGeneration, evaluationFailed } = policy.status ?? {};
   const isLost = relatedObjects.length === 0 && (lastEvaluatedGeneration === undefined || evaluationFailed);
   if (!isLost || !prunes(policy)) return relatedObjects;
-  return findCreated(policy, direct, templates).catch((error: unknown) => {
-    throw new Halt(readFailure(0, error));
-  });
+  // A kind that cannot be searched must not stop the other templates. At worst, an orphan is left in place.
+  return (await findCreated(policy, direct, templates)).entries;
 }
 
 /** Checks every template in order, and enforces it if both the policy and the caller allow that. */
@@ -114,15 +114,12 @@ export async function evaluate(input: EvaluationInput): Promise<Evaluation> {
 
   const failures = results.flatMap(({ outcomes }) => outcomes.filter(({ failure }) => failure));
   const failed = failures.length > 0;
+  const found = results.flatMap((result) => result.related);
+  const related = relatedObjectsOf(policy, previous, found, failed);
   return {
     conditions: results.map(({ first, last }) => ({ first, last })),
     policyWide: wholePolicy !== undefined,
-    relatedObjects: relatedObjectsOf(
-      policy,
-      previous,
-      results.flatMap(({ related }) => related),
-      failed,
-    ),
+    relatedObjects: input.settings.fullDiffs ? related : withinDiffBudget(related),
     failures,
     failed,
     retry: failures.some(({ failure }) => failure?.retry) || results.some(({ retry }) => retry),

@@ -1,5 +1,6 @@
 import { type Unstructured, formatYaml, keyOf } from '@tessera/objects';
 import type { Context } from '../context';
+import type { RelatedObject } from '../schema';
 import type { Target } from '../targets/target';
 import { hunksOf } from './unified';
 
@@ -20,6 +21,8 @@ const SENSITIVE_KINDS = new Set([
 const CONTEXT_LINES = 5;
 const SHOWN_LINES = 50;
 const HEADER_LINES = 3;
+const DIFF_BUDGET = 256 * 1024;
+const OMITTED = '# Omitted: the status is too large.';
 
 export function diffPlacement({
   template,
@@ -58,4 +61,15 @@ export function recordDiff(
   if (placement === 'InStatus') return diff || undefined;
   context.logDiff?.(target.kind, existing.metadata, diff);
   return undefined;
+}
+
+/** Keeps diffs until they add up to a size that the stored policy can bear, and replaces the rest by a note. */
+export function withinDiffBudget(entries: RelatedObject[]): RelatedObject[] {
+  let left = DIFF_BUDGET;
+  return entries.map((entry) => {
+    const size = entry.properties?.diff?.length ?? 0;
+    if (size > left) return { ...entry, properties: { ...entry.properties, diff: OMITTED } };
+    left -= size;
+    return entry;
+  });
 }

@@ -50,10 +50,14 @@ function typeOfReference({ apiVersion, kind }: { apiVersion: string; kind: strin
   return typeKey(parseApiVersion(apiVersion).group, kind);
 }
 
+function literalIn(policy: Policy, value: unknown): string | undefined {
+  if (typeof value !== 'string' || (usesTemplates(policy) && value.includes('{{'))) return undefined;
+  return value.trim() || undefined;
+}
+
 function patternsOf(policy: Policy): Pattern[] {
   const renders = usesTemplates(policy);
-  const literal = (value: unknown) =>
-    typeof value === 'string' && !(renders && value.includes('{{')) ? value.trim() || undefined : undefined;
+  const literal = (value: unknown) => literalIn(policy, value);
   return literalTemplatesOf(policy).flatMap(({ complianceType, objectDefinition, objectSelector }) => {
     const [apiVersion, kind] = [literal(objectDefinition.apiVersion), literal(objectDefinition.kind)];
     if (!apiVersion || !kind || complianceTypeOf(complianceType) === 'mustnothave') return [];
@@ -144,4 +148,18 @@ export function wants(policy: Policy, subject: Subject, settings: Settings): boo
 /** Whether the status speaks of the present spec. */
 export function targetsAreKnown(policy: Policy): boolean {
   return isTerminating(policy) || policy.status?.lastEvaluatedGeneration === policy.metadata.generation;
+}
+
+/** For a policy whose targets are not known: false only if its spec rules the object out. */
+export function mightWant(policy: Policy, { kind, metadata }: KubeObject): boolean {
+  if (policy.spec?.['object-templates-raw'] || ['Namespace', 'CustomResourceDefinition'].includes(kind))
+    return true;
+  const allows = (stated: unknown, actual: string | undefined) =>
+    !actual || (literalIn(policy, stated) ?? actual) === actual;
+  return literalTemplatesOf(policy).some(
+    ({ objectDefinition }) =>
+      allows(objectDefinition.kind, kind) &&
+      allows(member(objectDefinition.metadata, 'name'), metadata.name) &&
+      allows(member(objectDefinition.metadata, 'namespace'), metadata.namespace),
+  );
 }

@@ -42,14 +42,15 @@ export async function pruneDropped(input: PruneInput): Promise<Pruned> {
 async function unrecorded(
   input: PruneInput,
   recorded: ReadonlyMap<string, RelatedObject>,
-): Promise<RelatedObject[]> {
+): Promise<{ entries: RelatedObject[]; causes: string[] }> {
   const { policy, cluster, settings } = input;
   let templates = literalTemplatesOf(policy);
   if (templates.length === 0 && recorded.size === 0) {
     templates = (await templatesOf(input, new Secrets()).catch(() => undefined))?.templates ?? [];
   }
   const entries: RelatedObject[] = [];
-  for (const entry of await findCreated(policy, cluster, templates)) {
+  const search = await findCreated(policy, cluster, templates);
+  for (const entry of search.entries) {
     const known = recorded.get(identityOf(entry.object));
     if (known?.tracking === 'Observed' || known?.properties?.uid === entry.properties?.uid) continue;
     const name = entry.object.metadata.namespace;
@@ -61,23 +62,30 @@ async function unrecorded(
       );
     if (recorded.size === 0 || known || (await isTarget())) entries.push(entry);
   }
-  return entries;
+  return { entries, causes: search.causes };
 }
 
 export async function pruneAll(input: PruneInput): Promise<Pruned> {
   const { policy } = input;
   const recorded = byIdentity(policy.status?.relatedObjects);
-  const all = sorted(byIdentity([...recorded.values(), ...(await unrecorded(input, recorded))]).values());
+  const search = await unrecorded(input, recorded);
+  const all = sorted(byIdentity([...recorded.values(), ...search.entries]).values());
   // An object that is neither to be deleted nor marked needs no look.
   const concerned = all.filter(
     ({ tracking, properties }) =>
       properties?.createdByPolicy || (properties?.uid && tracking !== 'Observed' && enforces(policy)),
   );
-  const { released, blocked, causes } = await prune(input, concerned);
+  const result = await prune(input, concerned);
+  const causes = [...search.causes, ...result.causes];
+  const unsearched = {
+    state: 'Stuck',
+    message: 'Failed to search for the objects that the policy created',
+  } as const;
+  const blocked = result.blocked ?? (search.causes.length > 0 ? unsearched : undefined);
   if (!blocked) return { blocked, causes };
 
   // Recording what was let go keeps the next try from reporting it again.
-  const letGo = new Set(released);
+  const letGo = new Set(result.released);
   const relatedObjects = all.map((entry): RelatedObject =>
     letGo.has(entry)
       ? { ...entry, tracking: 'Observed', properties: { ...entry.properties, createdByPolicy: false } }

@@ -15,7 +15,7 @@ import { ALLOW_PRUNE } from '../keys';
 import { UNMARK, isMarkedBy } from '../provenance';
 import type { Policy, PolicyStatus, RelatedObject } from '../schema';
 import { REPLACED, type Skip, reasonToKeep } from './checks';
-import { type Subject, targetsAreKnown } from './claims';
+import { type Subject, mightWant, targetsAreKnown } from './claims';
 
 export interface Brake {
   dryRun: boolean;
@@ -98,7 +98,9 @@ async function obstacleTo(
   policies: readonly Policy[],
 ): Promise<PruneResult['blocked']> {
   const { policy, brake } = input;
-  const unknown = policies.find((other) => !targetsAreKnown(other));
+  const unknown = policies.find(
+    (other) => !targetsAreKnown(other) && doomed.some(({ live }) => mightWant(other, live)),
+  );
   if (unknown) {
     const message = `Waiting for the policy ${keyOf(unknown.metadata)} to be evaluated, in case it wants one of the objects`;
     return { state: 'Waiting', message };

@@ -42,7 +42,7 @@ export function clusterFunctions(cluster: Reader, observer: LookupObserver): Fun
   }
 
   async function get(kind: Kind, namespace: string, name: string): Promise<Unstructured | undefined> {
-    if (kind.namespaced) need({ namespace });
+    if (kind.namespaced && namespace === '') return undefined;
     const object = await observed(
       cluster.get(kind, { name, namespace: kind.namespaced ? namespace : undefined }),
     );

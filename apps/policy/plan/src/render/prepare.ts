@@ -3,10 +3,11 @@ const AUTOINDENT = /(\| *)autoindent(?= *-?\}\})/g;
 
 /** What follows `key:` for a typed value: the action alone, out of its quotes. Undefined for any other value. */
 function bareAction(value: string): string | undefined {
-  const action = value.trim().replace(/^'/, '').trimStart();
+  const quoted = value.trimStart().startsWith("'");
+  const action = value.trim().slice(Number(quoted)).trimStart();
   const end = action.lastIndexOf('}}') + 2;
   if (!action.startsWith('{{') || !TYPED.test(action.slice(0, end))) return undefined;
-  return action.slice(0, end) + action.slice(end).replace(/^\s*'/, '');
+  return action.slice(0, end) + (quoted ? action.slice(end).replace("'", '') : action.slice(end));
 }
 
 /** Takes typed values out of their quotes or block, so that YAML reads the output as a number, list or map. */

@@ -108,7 +108,7 @@ export async function renderDefinition(
   });
   if (data.object) renderer.secrets.addFrom(data.object);
   try {
-    const text = formatYaml(definition, { fold: false, indentLists: true });
+    const text = formatYaml(definition, { fold: false, indentLists: true, preferBlocks: true });
     const rendered = await run(renderer, text, () => goJson(maskSecrets(definition)), data, { skipObject });
     return skipped ? undefined : rendered;
   } catch (error) {

@@ -1,4 +1,4 @@
-import { type Unstructured, canonicalJson, fieldPath, sha256 } from '@tessera/objects';
+import { type Unstructured, canonicalJson, fieldPath, isTerminating, sha256 } from '@tessera/objects';
 import { causeOf, identityOf } from '../cluster';
 import { Outdated, type Verdict, judge, withoutStatus } from '../compare/verdict';
 import type { Context, Enforcement } from '../context';
@@ -141,7 +141,8 @@ async function enforce(
       contests.tried(key, now);
     }
   }
-  const { outcomes, stored, recreating } = effect;
+  const { outcomes, stored } = effect;
+  const recreating = stored && !isTerminating(stored) ? undefined : (effect.recreating ?? notes.recreating);
   if (stored) contests.matches(key, definition, now);
 
   const current = stored ?? live;
@@ -187,7 +188,12 @@ export async function handleExisting(
     (result) => mayWrite && !!remedyFor(target, result),
   ).finally(done);
   const provenance = { createdByPolicy: wasCreatedBy(policy, live, before), uid: live.metadata.uid };
-  if ('outcomes' in verdict) return resultOf(target, verdict.outcomes, { tracking, properties: provenance });
+  if ('outcomes' in verdict)
+    return resultOf(target, verdict.outcomes, {
+      tracking,
+      properties: provenance,
+      recreating: before?.recreating,
+    });
 
   const matches = verdict.result === 'Same' && verdict.statusMatches;
   const lastUpdate =
