@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { addConnectionFlags } from './connection';
 import { reportFailure } from './failure';
+import { addFrontendCommands } from './frontends/commands';
 import { addNamespaceCommands } from './namespaces/commands';
 import { addPolicyCommands } from './policy/commands';
 
@@ -9,6 +10,8 @@ const program = new Command('kubectl tessera')
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'Error:')) });
 addConnectionFlags(program);
+
+addFrontendCommands(program);
 
 addNamespaceCommands(program);
 addPolicyCommands(program);

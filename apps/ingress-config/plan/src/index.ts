@@ -4,6 +4,7 @@ export { type Placement, explainFrontend } from './explain';
 export { type ConfigOutcome, configOutcome, routeFinding } from './findings';
 export { type HTTPRoute, HTTPRoutes } from './http-route';
 export { planProxyIngress } from './ingress';
+export { spellerOf } from './nearest';
 export { type Fault, type FieldPath, type Notice, type Remark, formatRemark } from './remarks';
 export { type RoutePlan, planRoute } from './route';
 export { MAX_CONFIG_BYTES } from './size-limit';

@@ -1,0 +1,1 @@
+export { type Manifests, type RenderOptions, renderObjects } from './preview/render';

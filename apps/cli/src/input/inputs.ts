@@ -1,0 +1,226 @@
+import { parseEnv } from 'node:util';
+import {
+  Bundles,
+  type Frontend,
+  type FrontendEnvironment,
+  FrontendEnvironments,
+  Frontends,
+} from '@tessera/frontend-api';
+import { spellerOf } from '@tessera/ingress-config-plan';
+import {
+  type KubeObject,
+  type Resource,
+  type Secret,
+  apiVersionOf,
+  describe,
+  isRecord,
+  parseApiVersion,
+} from '@tessera/objects';
+import { InputError, type Problem, formatPosition } from '../problem';
+import { filesOf, nameOfFile, readDocuments, readText } from './files';
+import { type Manifest, type Typed, listIn, typed } from './manifest';
+import { checkSchema } from './schema';
+import { isTemplate, parameterNames, processTemplate } from './template';
+
+export interface InputOptions {
+  filename: string[];
+  recursive?: boolean;
+  /** Each is `NAME=VALUE`. */
+  param?: string[];
+  paramFile?: string;
+  /** For the objects that name none. */
+  namespace?: string;
+}
+
+/** What the files hold that the three controllers read. */
+export interface Inputs {
+  frontends: Frontend[];
+  environments: FrontendEnvironment[];
+  secrets: Secret[];
+  namespaces: string[];
+  /** The objects that are left out for their errors. */
+  invalid: NonNullable<Problem['object']>[];
+  problems: Problem[];
+  /** Adds file and line to a problem with one of these objects. */
+  locate<P extends Pick<Problem, 'object' | 'field'>>(problem: P): P & Pick<Problem, 'file' | 'line'>;
+}
+
+const RESOURCES: Resource[] = [Frontends, FrontendEnvironments, Bundles];
+const spellKind = spellerOf(RESOURCES.map(({ kind }) => kind));
+
+/** Reads on past every error, so that `lint` can report them all. */
+export async function readInputs(options: InputOptions): Promise<Inputs> {
+  const reader = new Reader(await parametersOf(options), options.namespace ?? 'default');
+  const files = options.filename.flatMap((path) => filesOf(path, options.recursive ?? false));
+  for (const file of new Set(files)) await reader.readFile(file);
+  return reader.finish(options);
+}
+
+async function parametersOf({ param = [], paramFile }: InputOptions): Promise<Map<string, string>> {
+  const filed = paramFile === undefined ? {} : parseEnv(await readText(paramFile));
+  return new Map([...(Object.entries(filed) as [string, string][]), ...param.map(splitParameter)]);
+}
+
+function splitParameter(text: string): [string, string] {
+  const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new Error('-p takes NAME=VALUE, where NAME has only letters, digits and "_"');
+  return [name, value];
+}
+
+class Reader {
+  private readonly problems: Problem[] = [];
+  private readonly invalid: Inputs['invalid'] = [];
+  private readonly objects = new Map<string, Manifest<KubeObject>>();
+  private readonly declared = new Set<string>();
+
+  constructor(
+    private readonly parameters: ReadonlyMap<string, string>,
+    private readonly namespace: string,
+  ) {}
+
+  async readFile(path: string): Promise<void> {
+    const file = nameOfFile(path);
+    for (const document of await readDocuments(path).catch((error: unknown) => this.note(error))) {
+      this.read({ value: document.value, at: (field = []) => ({ file, line: document.lineOf(field) }) });
+    }
+  }
+
+  finish({ filename, param = [] }: InputOptions): Inputs {
+    const { problems, objects, invalid } = this;
+    const all = [...objects.values()].map(({ value }) => value);
+    const ofKind = (kind: string): KubeObject[] => all.filter((object) => object.kind === kind);
+    if (!problems.some(({ severity }) => severity === 'error')) {
+      if (!RESOURCES.some(({ kind }) => ofKind(kind).length > 0)) {
+        const cause = `found no Frontend or FrontendEnvironment in ${filename.map(nameOfFile).join(', ')}`;
+        problems.push({
+          severity: 'error',
+          reason: 'NoInput',
+          cause,
+          fix: 'Subfolders are read only with -R.',
+        });
+      }
+      for (const [name] of param.map(splitParameter).filter(([given]) => !this.declared.has(given))) {
+        const meant = spellerOf(this.declared)(name);
+        const fix = meant ? `Did you mean ${meant}?` : 'Leave it out.';
+        problems.push({
+          severity: 'warning',
+          reason: 'UnknownParameter',
+          cause: `no Template has a parameter ${name}`,
+          fix,
+        });
+      }
+    }
+    return {
+      frontends: ofKind(Frontends.kind),
+      environments: ofKind(FrontendEnvironments.kind),
+      secrets: ofKind('Secret'),
+      namespaces: ofKind('Namespace').map(({ metadata }) => metadata.name),
+      invalid,
+      problems,
+      locate(problem) {
+        const { object, field } = problem;
+        return {
+          ...problem,
+          ...(object && objects.get(describe({ kind: object.kind, metadata: object }))?.at(field)),
+        };
+      },
+    };
+  }
+
+  private note(error: unknown): never[] {
+    if (!(error instanceof InputError)) throw error;
+    this.problems.push({ severity: 'error', ...error.problem });
+    return [];
+  }
+
+  private read(untyped: Manifest<unknown>): void {
+    try {
+      const manifest = typed(untyped);
+      const { apiVersion, kind } = manifest.value;
+      if (isTemplate(manifest.value)) this.readTemplate(manifest);
+      else if (kind.endsWith('List') && 'items' in manifest.value) {
+        for (const item of listIn(manifest, 'items')) this.read(item);
+      } else if (apiVersion === 'v1' && ['Secret', 'Namespace'].includes(kind)) this.readCore(manifest);
+      else this.readResource(manifest);
+    } catch (error) {
+      this.note(error);
+    }
+  }
+
+  /** A Template of other things, such as the app's backend, needs none of its parameters. */
+  private readTemplate(template: Manifest<Typed>): void {
+    for (const name of parameterNames(template)) this.declared.add(name);
+    const concernsUs = ({ value }: Manifest<unknown>): boolean =>
+      !isRecord(value) ||
+      typeof value.kind !== 'string' ||
+      value.kind === 'List' ||
+      Boolean(spellKind(value.kind));
+    if (!listIn(template, 'objects').some(concernsUs)) return;
+    const objects = processTemplate(template, this.parameters, (problem) => this.problems.push(problem));
+    for (const object of objects) this.read(object);
+  }
+
+  private readCore(manifest: Manifest<Typed>): void {
+    const { apiVersion, kind, metadata, data, stringData } = manifest.value;
+    if (!isRecord(metadata) || typeof metadata.name !== 'string') return;
+    const textsOf = (map: unknown): [string, string][] =>
+      Object.entries(isRecord(map) ? map : {}).map(([key, value]) => [key, String(value)]);
+    const encoded = textsOf(stringData).map(
+      ([key, text]) => [key, Buffer.from(text).toString('base64')] as const,
+    );
+    const namespace = (typeof metadata.namespace === 'string' && metadata.namespace) || this.namespace;
+    const value: Secret = {
+      apiVersion,
+      kind,
+      metadata: { name: metadata.name, namespace },
+      data: Object.fromEntries([...textsOf(data), ...encoded]),
+    };
+    this.objects.set(describe(value), { ...manifest, value });
+  }
+
+  private readResource(manifest: Manifest<Typed>): void {
+    const resource = this.resourceOf(manifest);
+    if (!resource) return;
+    const { namespace: named, ...given } = isRecord(manifest.value.metadata) ? manifest.value.metadata : {};
+    const namespace = resource.namespaced ? ((named || this.namespace) as string) : undefined;
+    const metadata = { ...given, ...(namespace && { namespace }) };
+    const object =
+      typeof given.name === 'string' ? { kind: resource.kind, namespace, name: given.name } : undefined;
+
+    const { stored, problems } = checkSchema(resource, { ...manifest.value, metadata });
+    for (const problem of problems) this.problems.push({ ...problem, object, ...manifest.at(problem.field) });
+    if (!stored) return void (object && this.invalid.push(object));
+
+    const value = stored as KubeObject;
+    const earlier = this.objects.get(describe(value));
+    if (earlier) {
+      const cause = `takes the place of the one at ${formatPosition(earlier.at())}`;
+      this.problems.push({
+        severity: 'warning',
+        reason: 'DuplicateObject',
+        object,
+        ...manifest.at(),
+        cause,
+        fix: 'Remove or rename one.',
+      });
+    }
+    this.objects.set(describe(value), { ...manifest, value });
+  }
+
+  /** Other kinds are passed over, but not a slip in one of ours. */
+  private resourceOf(manifest: Manifest<Typed>): Resource | undefined {
+    const { apiVersion, kind } = manifest.value;
+    const resource = RESOURCES.find((candidate) => candidate.kind === spellKind(kind));
+    if (!resource) return undefined;
+    const wanted = apiVersionOf(resource);
+    if (kind === resource.kind && apiVersion === wanted) return resource;
+    const { group } = parseApiVersion(apiVersion);
+    if (group && !spellerOf([resource.group])(group)) return undefined;
+    throw new InputError({
+      reason: 'UnknownKind',
+      ...manifest.at([apiVersion === wanted ? 'kind' : 'apiVersion']),
+      cause: `there is no kind ${kind} in ${apiVersion}`,
+      fix: `Did you mean ${resource.kind} in ${wanted}?`,
+    });
+  }
+}

@@ -1,0 +1,33 @@
+// The one place that knows where credentials are. A hash of one counts too: a short key can be guessed from it.
+import { s3Variables } from '@tessera/frontend-api';
+import { isRecord } from '@tessera/objects';
+
+export const MASK = '***';
+export const SECRET_HASH = 'tessera.dev/secret-hash';
+
+const KEYS: unknown[] = [s3Variables.accessKeyId, s3Variables.secretAccessKey];
+
+/** `hide` gives what is shown in a credential's place. */
+export function masked<T>(object: T, hide: (value: unknown) => unknown = () => MASK): T {
+  const mapValues = (map: object, change: (value: unknown, key: string) => unknown): object =>
+    Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+
+  function visit(value: unknown): unknown {
+    if (Array.isArray(value)) {
+      // frontend-operator's push Job has the keys in a shell command, where they may hold any character.
+      const isScript = value[0] === '/bin/bash';
+      return value.map((item: unknown) =>
+        isScript && /--(username|password)/.test(String(item)) ? hide(item) : visit(item),
+      );
+    }
+    if (!isRecord(value)) return value;
+    // Its reverse proxy has them as plain variables.
+    if (KEYS.includes(value.name) && 'value' in value) return { ...value, value: hide(value.value) };
+    return mapValues(value, (item, key) => (key === SECRET_HASH ? hide(item) : visit(item)));
+  }
+
+  if (!isRecord(object)) return object;
+  if (object.kind === 'Secret')
+    return isRecord(object.data) ? { ...object, data: mapValues(object.data, hide) } : object;
+  return object.kind === 'Deployment' || object.kind === 'Job' ? (visit(object) as T) : object;
+}

@@ -1,0 +1,250 @@
+// The three controllers' planners, called in the order in which the controllers hand work to each other.
+import {
+  type Failure,
+  type Frontend,
+  type FrontendEnvironment,
+  admit,
+  callsForProxy,
+  callsForPurge,
+  callsForPush,
+  deploymentName,
+  proxyName,
+} from '@tessera/frontend-api';
+import {
+  type Remark,
+  planConfig,
+  planConfigMaps,
+  planProxyIngress,
+  planRoute,
+} from '@tessera/ingress-config-plan';
+import { akamaiSecretName, previewJobs } from '@tessera/jobs-plan';
+import {
+  ConfigMaps,
+  Deployments,
+  type HorizontalPodAutoscaler,
+  HorizontalPodAutoscalers,
+  type Job,
+  Jobs,
+  type KubeObject,
+  type ObjectName,
+  Secrets,
+  type Step,
+  isTerminating,
+  keyOf,
+} from '@tessera/objects';
+import {
+  type LiveDeployment,
+  ServiceMonitors,
+  headersFinding,
+  monitoringNamespace,
+  planFrontend,
+  planProxy,
+  sharedMonitorNames,
+} from '@tessera/workloads-plan';
+import { type Path, type Problem, subjectOf } from '../problem';
+import { refusalsOf } from './refusals';
+import { lacksKeys } from './s3';
+import { type World, belongsTo } from './world';
+
+export type PlannedStep = Step & {
+  app: 'workloads' | 'ingress-config' | 'jobs';
+  /** A stand-in took the place of the credentials that this object holds, or holds a hash of. */
+  guessed?: boolean;
+};
+
+/** What is wanted for one Frontend or environment. What else it owns is deleted. */
+export interface OwnerPlan {
+  owner: KubeObject;
+  steps: PlannedStep[];
+}
+
+export interface Preview {
+  /** None for a Frontend that is paused or has no environment, since nothing of its is touched. */
+  plans: OwnerPlan[];
+  problems: Problem[];
+  /** Whether an object depends on the S3 settings. */
+  usesS3: boolean;
+}
+
+/** The field that each failure of the planners is about, and what mends it. */
+const ADVICE: Record<string, { field: Path; fix: string }> = {
+  EnvironmentNotFound: {
+    field: ['spec', 'envName'],
+    fix: 'Correct the name, or add the environment with -f.',
+  },
+  NamespaceNotAllowed: {
+    field: ['spec', 'envName'],
+    fix: 'Add the namespace there, or pass another with -n.',
+  },
+  ValpopImageNotSet: { field: ['spec', 'envName'], fix: 'Set it there.' },
+  HeaderSkipped: { field: ['spec', 'httpHeaders'], fix: 'Correct or remove each.' },
+};
+
+const by = (app: PlannedStep['app'], steps: Step[], guessed = false): PlannedStep[] =>
+  steps.map((step) => ({ ...step, app, guessed }));
+
+const byKey = (a: KubeObject, b: KubeObject): number => (keyOf(a.metadata) < keyOf(b.metadata) ? -1 : 1);
+
+export function planWorld(world: World): Preview {
+  const planner = new Planner(world);
+  const published = new Map(
+    world.environments.toSorted(byKey).map((one) => [one.metadata.name, planner.environment(one)]),
+  );
+  // As on a cluster, the older of two namesakes gets the plain name in the shared monitoring namespace.
+  const birthOf = ({ metadata }: Frontend): string => metadata.creationTimestamp ?? 'later';
+  const oldestFirst = world.frontends.toSorted((a, b) => birthOf(a).localeCompare(birthOf(b)) || byKey(a, b));
+  for (const frontend of oldestFirst) planner.frontend(frontend, published.get(frontend.spec?.envName ?? ''));
+
+  const { plans } = planner.preview;
+  plans.sort((a, b) => b.owner.kind.localeCompare(a.owner.kind) || byKey(a.owner, b.owner));
+  return planner.preview;
+}
+
+class Planner {
+  readonly preview: Preview = { plans: [], problems: [], usesS3: false };
+  private readonly autoscaled = new Set<string>();
+  private readonly sharedMonitors = new Map<string, KubeObject>();
+
+  constructor(private readonly world: World) {
+    for (const object of world.existing.all()) {
+      const { name, namespace } = object.metadata;
+      if (object.kind === ServiceMonitors.kind && namespace === monitoringNamespace)
+        this.sharedMonitors.set(name, object);
+      if (object.kind !== HorizontalPodAutoscalers.kind || isTerminating(object)) continue;
+      const target = (object as HorizontalPodAutoscaler).spec.scaleTargetRef;
+      if (target.kind === Deployments.kind) this.autoscaled.add(keyOf({ namespace, name: target.name }));
+    }
+  }
+
+  /** Returns the environment with the status that ingress-config hands to workloads. */
+  environment(environment: FrontendEnvironment): FrontendEnvironment {
+    const { frontends, existing, s3 } = this.world;
+    const hasNamespace = (name: string): boolean => this.world.hasNamespace(name);
+    const config = planConfig(environment, frontends);
+    const stored = existing.ownedBy(environment).filter(({ kind }) => kind === ConfigMaps.kind);
+    const maps = planConfigMaps(environment, config, {
+      stored: stored.map(({ metadata }) => metadata),
+      hasNamespace,
+    });
+    const ingress = planProxyIngress(environment, hasNamespace);
+    const name = proxyName(environment);
+    const proxy = planProxy(environment, s3, {
+      ...this.deployment(environment, name),
+      namespaceMissing: !hasNamespace(name.namespace),
+    });
+    this.preview.usesS3 ||= callsForProxy(environment);
+    this.preview.plans.push({
+      owner: environment,
+      steps: [
+        ...by('ingress-config', [...maps.steps, ...ingress.steps]),
+        ...by('workloads', proxy.steps, lacksKeys(s3)),
+      ],
+    });
+
+    this.remark('error', environment, config.failure ? [config.failure] : []);
+    this.remark('warning', environment, [...config.warnings, ...maps.warnings, ...ingress.warnings]);
+    this.fail('warning', environment, proxy.failure);
+    this.fail('warning', environment, headersFinding(environment));
+    for (const { frontend, faults, notices } of config.members) {
+      this.remark('error', frontend, faults);
+      this.remark('warning', frontend, notices);
+    }
+
+    if (!config.documents) return environment;
+    const { hash, bytes } = config.documents;
+    const status = { config: { hash, bytes, frontends: config.members.length, namespaces: maps.namespaces } };
+    return { ...environment, status };
+  }
+
+  frontend(frontend: Frontend, environment: FrontendEnvironment | undefined): void {
+    if (frontend.spec?.disabled || isTerminating(frontend)) return;
+    const admission = admit(frontend, environment);
+    if (!admission.admitted) {
+      this.fail('error', frontend, admission);
+      if (environment) this.preview.plans.push({ owner: frontend, steps: [] });
+      return;
+    }
+
+    const { namespace } = frontend.metadata;
+    const workloads = planFrontend(frontend, environment, {
+      ...this.deployment(frontend, { namespace, name: deploymentName(frontend) }),
+      monitoringNamespaceMissing: !this.world.hasNamespace(monitoringNamespace),
+      sharedMonitors: sharedMonitorNames(frontend.metadata).flatMap(
+        (name) => this.sharedMonitors.get(name) ?? [],
+      ),
+    });
+    for (const step of workloads.steps ?? []) {
+      if (step.action === 'keep' || step.body.metadata.namespace !== monitoringNamespace) continue;
+      const { name } = step.body.metadata;
+      if (step.kind === ServiceMonitors && !this.sharedMonitors.has(name))
+        this.sharedMonitors.set(name, step.body);
+    }
+    const route = planRoute(frontend, environment);
+    this.fail('error', frontend, workloads.failure);
+    this.fail('error', frontend, route.failure);
+    this.remark('error', frontend, refusalsOf(frontend, admission.environment));
+    this.preview.plans.push({
+      owner: frontend,
+      steps: [
+        ...by('workloads', workloads.steps ?? []),
+        ...by('ingress-config', route.steps),
+        ...this.jobs(frontend, admission.environment),
+      ],
+    });
+  }
+
+  private jobs(frontend: Frontend, environment: FrontendEnvironment): PlannedStep[] {
+    const { existing, s3, now } = this.world;
+    const source = akamaiSecretName(frontend, environment);
+    const found = existing.get(Secrets, source);
+    const absent = !found && callsForPurge(frontend, environment) && this.world.knowsSecret(source);
+    const { steps, findings, warning } = previewJobs({
+      frontend,
+      environment,
+      s3,
+      akamaiSecret: absent ? {} : found,
+      jobs: existing.ownedBy(frontend).filter((object): object is Job => object.kind === Jobs.kind),
+      now,
+    });
+    this.preview.usesS3 ||= callsForPush(frontend, environment);
+
+    const noSecret = { reason: 'AkamaiSecretNotFound', message: `Secret ${keyOf(source)} does not exist` };
+    for (const finding of [
+      findings?.AssetsPushed,
+      absent ? { ...noSecret, warn: true } : findings?.CachePurged,
+    ]) {
+      if (finding?.warn) this.fail('error', frontend, finding);
+    }
+    if (!this.preview.problems.some(({ cause }) => cause === warning?.message))
+      this.fail('warning', environment, warning);
+
+    const purges = (step: Step): boolean =>
+      step.action !== 'keep' && 'edgerc' in ((step.body as { data?: object }).data ?? {});
+    return steps.flatMap((step) => by('jobs', [step], purges(step) ? !found : lacksKeys(s3)));
+  }
+
+  private deployment(owner: KubeObject, name: ObjectName): LiveDeployment {
+    const found = this.world.existing.get(Deployments, name);
+    return {
+      deployment: found && belongsTo(found, owner) ? found : undefined,
+      autoscaled: this.autoscaled.has(keyOf(name)),
+    };
+  }
+
+  private remark(severity: Problem['severity'], object: KubeObject, remarks: readonly Remark[]): void {
+    for (const remark of remarks)
+      this.preview.problems.push({ severity, object: subjectOf(object), ...remark });
+  }
+
+  private fail(
+    severity: Problem['severity'],
+    object: KubeObject,
+    failure: Partial<Failure> | undefined,
+  ): void {
+    if (!failure) return;
+    const { reason = 'Error', message = '' } = failure;
+    const advice = ADVICE[reason];
+    const cause = advice ? message.replace(/^spec\.envName: /, '') : message;
+    this.preview.problems.push({ severity, reason, object: subjectOf(object), cause, ...advice });
+  }
+}

@@ -1,0 +1,50 @@
+import { type KubeObject, type ObjectName, describe, fieldPath } from '@tessera/objects';
+
+export type Path = readonly PropertyKey[];
+
+export interface Position {
+  file: string;
+  line?: number;
+}
+
+/** Something wrong with a manifest. An error is refused by the API server or fails the Frontend. */
+export interface Problem extends Partial<Position> {
+  severity: 'error' | 'warning';
+  reason: string;
+  object?: { kind: string } & ObjectName;
+  field?: Path;
+  cause: string;
+  fix?: string;
+}
+
+/** An error that stops a file, or a document in it, from being read. */
+export class InputError extends Error {
+  constructor(readonly problem: Omit<Problem, 'severity'>) {
+    super(formatProblem(problem));
+  }
+}
+
+export function subjectOf({ kind, metadata }: KubeObject): Problem['object'] {
+  return { kind, namespace: metadata.namespace, name: metadata.name };
+}
+
+export function formatPosition({ file, line }: Partial<Position>): string | undefined {
+  return file && line ? `${file}:${line}` : file;
+}
+
+/** `Frontend shop/cart: spec.image: cause. Fix.` */
+export function problemMessage({ object, field, cause, fix }: Omit<Problem, 'severity'>): string {
+  const subject = object && describe({ kind: object.kind, metadata: object });
+  const statement = [subject, field && fieldPath(field), cause].filter(Boolean).join(': ');
+  return fix ? `${statement}. ${fix}` : statement;
+}
+
+export function formatProblem(problem: Omit<Problem, 'severity'>): string {
+  return [formatPosition(problem), problemMessage(problem)].filter(Boolean).join(': ');
+}
+
+/** For `-o json`. */
+export function problemData(problem: Problem): object {
+  const { severity, reason, file, line, object, field, cause, fix } = problem;
+  return { severity, reason, file, line, object, field: field && fieldPath(field), cause, fix };
+}
