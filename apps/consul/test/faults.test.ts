@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { startConsul, until, useCluster } from '@tessera/testing';
-import { FINALIZER, byHand, defaults, stepsOn, syncedOf } from './fixtures';
+import { FINALIZER, byHand, consulCrds, defaults, gate, stepsOn, syncedOf } from './fixtures';
 import { Front, forwardTo } from './front';
 
-const cluster = useCluster({ consul: true });
+const cluster = useCluster({ consul: true, crds: consulCrds });
 const { applied, deleted, untilSynced } = stepsOn(cluster);
 const consul = byHand(() => cluster.consul.url);
 const entryOf = (name) => consul.get('service-defaults', name);
@@ -73,8 +73,7 @@ describe('with a second replica', () => {
   afterAll(() => second.stop());
 
   test('the first writes nothing for a key that it lost while it was reading', async () => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
+    const { held, release } = gate();
     const waiting = new Set();
     second = await cluster.addController('consul', { env: { CONSUL_HTTP_ADDR: secondFront.url } });
     for (const name of names('moving')) {

@@ -15,6 +15,15 @@ export const defaults = (name, protocol = 'http', metadata = {}) =>
 
 export const syncedOf = (object) => conditionOf(object, 'Synced');
 
+export const consulCrds = (shipped) =>
+  shipped.filter(({ metadata }) => metadata.name.endsWith('.hashicorp.com'));
+
+export function gate() {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  return { held, release };
+}
+
 /** The steps that the tests share. */
 export function stepsOn(cluster) {
   const untilSynced = (ref, status = 'True', reason = undefined) =>

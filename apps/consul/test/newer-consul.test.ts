@@ -2,13 +2,16 @@ import { crdOf } from '@tessera/objects';
 import { openDefinition, until, useCluster } from '@tessera/testing';
 import { kindOf, metaOf } from '../plan/test/fixtures';
 import { FakeConsul } from './fake-consul';
-import { MIGRATE, defaults, resource, stepsOn, syncedOf } from './fixtures';
+import { MIGRATE, consulCrds, defaults, gate, resource, stepsOn, syncedOf } from './fixtures';
 import { Front } from './front';
 
 // As another project's might be: it has no rules, and its conditions are an atomic list.
 const foreign = openDefinition('consul.hashicorp.com/v1alpha1', 'ProxyDefaults', 'proxydefaults');
 const cluster = useCluster({
-  crds: (shipped) => [...shipped.filter(({ metadata }) => metadata.name !== foreign.metadata.name), foreign],
+  crds: (shipped) => [
+    ...consulCrds(shipped).filter(({ metadata }) => metadata.name !== foreign.metadata.name),
+    foreign,
+  ],
 });
 const { applied, deleted, untilSynced } = stepsOn(cluster);
 const consul = new FakeConsul();
@@ -66,7 +69,7 @@ test.concurrent.each([
     { ReadRate: 1.5, KV: {} },
   ],
   ['RateLimit', 'global', 'global', { config: { readRate: 0 } }, { Config: { ReadRate: 0 } }],
-])('a %s is written once, restored, and deleted', async (kind, name, entryName, spec, stored) => {
+])('%s: written once, restored, and deleted', async (kind, name, entryName, spec, stored) => {
   const { consulKind } = kindOf(kind);
   const object = await applied(resource(kind, name, spec));
   expect(object.spec).toEqual(spec);
@@ -87,7 +90,7 @@ test.concurrent.each([
 test.concurrent.each([
   ['ServiceIntentions', { destination: { name: 'fixed' } }, { destination: { name: 'moved' } }],
   ['TerminatingGateway', {}, { deployment: { gatewayName: 'moved' } }],
-])("the name of a %s's entry cannot change", async (kind, spec, changed) => {
+])("%s: the entry's name cannot change", async (kind, spec, changed) => {
   await cluster.admin.apply(resource(kind, `fixed-${kind.length}`, spec));
   await expect(cluster.admin.apply(resource(kind, `fixed-${kind.length}`, changed))).rejects.toThrow(
     'cannot be changed',
@@ -165,7 +168,7 @@ test.concurrent('an entry that Consul stores differently is not written again an
 });
 
 test.concurrent("other managers' conditions stay, and the old controller's reason does not", async () => {
-  const { promise: held, resolve: release } = withResolvers();
+  const { held, release } = gate();
   front.intercept('inherited', (_, pass) => held.then(pass));
   const object = await cluster.admin.apply(defaults('inherited'));
   const audited = { type: 'Audited', status: 'True' };
@@ -176,11 +179,6 @@ test.concurrent("other managers' conditions stay, and the old controller's reaso
   expect(status.conditions).toContainEqual(audited);
   expect(JSON.stringify(status)).not.toMatch(/old/i);
 });
-
-function withResolvers() {
-  let resolve;
-  return { promise: new Promise((done) => (resolve = done)), resolve };
-}
 
 describe('under a CRD without rules', () => {
   const misnamed = resource('ProxyDefaults', 'misnamed', {});
@@ -212,9 +210,10 @@ describe('under a CRD without rules', () => {
 
 describe('deleting a CRD', () => {
   test('releases the finalizers and leaves every entry in Consul', async () => {
-    await Promise.all(['kept-1', 'kept-2'].map((name) => applied(defaults(name))));
+    const kept = await Promise.all(['kept-1', 'kept-2'].map((name) => applied(defaults(name))));
     const before = new Map(consul.entries);
-    await deleted(crdOf(kindOf('ServiceDefaults').resource));
+    await cluster.admin.delete(crdOf(kindOf('ServiceDefaults').resource));
+    for (const object of kept) await cluster.untilGone(object);
     expect(consul.entries).toEqual(before);
     expect(entryOf('kept-1').Meta).toEqual(metaOf('dc1'));
   });

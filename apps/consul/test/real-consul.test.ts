@@ -1,8 +1,8 @@
 import { readManifests, shippedPath, until, useCluster } from '@tessera/testing';
-import { FINALIZER, MIGRATE, byHand, defaults, resource, stepsOn, syncedOf } from './fixtures';
+import { FINALIZER, MIGRATE, byHand, consulCrds, defaults, resource, stepsOn, syncedOf } from './fixtures';
 import { Front, forwardTo } from './front';
 
-const cluster = useCluster({ consul: true });
+const cluster = useCluster({ consul: true, crds: consulCrds });
 const { applied, deleted, untilSynced } = stepsOn(cluster);
 const consul = byHand(() => cluster.consul.url);
 const front = new Front(forwardTo(() => cluster.consul.url));
