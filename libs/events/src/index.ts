@@ -1,4 +1,5 @@
 export * from './bus';
 export * from './cloud-event';
 export * from './contracts';
-export * from './nats';
+export { type NatsSettings, STREAM, connectionOptions, ensureStream } from './nats';
+export * from './timeline';

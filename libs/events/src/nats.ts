@@ -15,7 +15,7 @@ export interface NatsSettings {
 
 /** The JetStream stream that keeps the timeline. */
 export const STREAM = 'TESSERA';
-const STREAM_NOT_FOUND = 10059;
+export const STREAM_NOT_FOUND = 10059;
 
 /** Throws if an address or file is unusable. The message never quotes an address, which may hold a password. */
 export function connectionOptions(settings: NatsSettings): ConnectionOptions {
