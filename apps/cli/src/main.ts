@@ -1,24 +1,28 @@
+import { basename } from 'node:path';
 import { Command } from 'commander';
+import { addCompletionCommand, answeredCompletion } from './completion/commands';
 import { addConnectionFlags } from './connection';
 import { reportFailure } from './failure';
 import { addFrontendCommands } from './frontends/commands';
 import { addNamespaceCommands } from './namespaces/commands';
 import { addPolicyCommands } from './policy/commands';
+import { addProgramCommands } from './programs';
 
-const program = new Command('kubectl tessera')
+const program = new Command(basename(process.argv[1] ?? '') === 'tessera' ? 'tessera' : 'kubectl tessera')
   .description("Preview, inspect and operate Tessera's controllers")
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'Error:')) });
 addConnectionFlags(program);
 
 addFrontendCommands(program);
-
 addNamespaceCommands(program);
 addPolicyCommands(program);
+addProgramCommands(program);
+addCompletionCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') reportFailure(error);
   process.exit();
 });
-await program.parseAsync().catch(reportFailure);
+if (!(await answeredCompletion(program))) await program.parseAsync().catch(reportFailure);

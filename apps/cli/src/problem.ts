@@ -1,4 +1,5 @@
 import { type KubeObject, type ObjectName, describe, fieldPath } from '@tessera/objects';
+import { paint, printable } from './output';
 
 export type Path = readonly PropertyKey[];
 
@@ -47,4 +48,12 @@ export function formatProblem(problem: Omit<Problem, 'severity'>): string {
 export function problemData(problem: Problem): object {
   const { severity, reason, file, line, object, field, cause, fix } = problem;
   return { severity, reason, file, line, object, field: field && fieldPath(field), cause, fix };
+}
+
+/** For a list of problems, in the form that editors and CI systems link to the file. */
+export function problemLine(problem: Problem): string {
+  const position = formatPosition(problem);
+  const severity = paint(problem.severity === 'error' ? 'red' : 'yellow', problem.severity);
+  const parts = [position && printable(position), severity, printable(problemMessage(problem))];
+  return `${parts.filter(Boolean).join(': ')} ${paint('dim', `[${problem.reason}]`)}`;
 }

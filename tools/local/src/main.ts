@@ -26,7 +26,7 @@ function replicaCount(text: string): number {
   return Number(text);
 }
 
-const flags = new Command('npm start --')
+const flags = new Command(process.env.npm_lifecycle_event === 'start' ? 'npm start --' : 'tessera local')
   .description('Runs Tessera on a local control plane with a simulated node, until it is interrupted.')
   .option('--dir <folder>', 'where to keep cluster.json, logs and data', '.tessera')
   .option('--empty', 'do not apply the examples')

@@ -1,5 +1,11 @@
 import { type Command, Option } from 'commander';
+import { connect } from '../connection';
+import type { DiffFlags } from '../diff/diff';
 import { addExamples } from '../examples';
+import { Failure } from '../failure';
+import type { StatusFlags } from '../status/status';
+import type { EventsFlags } from './events';
+import type { ExplainFlags } from './explain';
 import type { LintFlags } from './lint';
 import type { RenderFlags } from './render';
 
@@ -21,6 +27,8 @@ const output = (fallback: string, ...others: string[]): Option =>
   new Option('-o, --output <format>', 'the output format').choices([fallback, ...others]).default(fallback);
 
 const NAMESPACE = '-n, --namespace <name>';
+const ALL_NAMESPACES = '-A, --all-namespaces';
+const OF_CONTEXT = "the namespace (default: the context's)";
 const OF_MANIFESTS = 'the namespace of manifests that name none';
 
 function addRender(program: Command): void {
@@ -53,6 +61,94 @@ function addLint(program: Command): void {
   });
 }
 
+/** As with `kubectl diff`, 1 means that there are differences, so every failure is 2. */
+const DIFF_FAILED = 2;
+
+function addDiff(program: Command): void {
+  const command = program
+    .command('diff')
+    .description('Show what a change would do. Exits 0 if nothing, 1 if something, 2 on failure')
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : DIFF_FAILED));
+  withFiles(command, { required: false })
+    .option('--base <path>', 'compare with these manifests instead of the cluster; may be repeated', collect)
+    .option('--prune', 'Frontends of the same environment that the files lack count as deleted')
+    .option(
+      '--no-prune',
+      'they stay, even when -f is a folder with the whole environment and --base is given',
+    )
+    .option(NAMESPACE, `${OF_MANIFESTS} (default: the context's)`)
+    .addOption(output('text', 'json'))
+    .action(async (flags: DiffFlags) => {
+      const { diff } = await import('../diff/diff');
+      await diff(flags, () => connect(command)).catch((error: Error) => {
+        throw new Failure(error.message, DIFF_FAILED);
+      });
+    });
+  addExamples(command, {
+    'What would applying this file do to the cluster?': '-f frontend.yaml',
+    'What does this branch change, with no cluster?': '-f deploy/ --base ../main/deploy/',
+    'On a cluster that frontend-operator runs: what would the takeover do?': '',
+  });
+}
+
+function addStatus(program: Command): void {
+  const command = program
+    .command('status')
+    .description("Show each Frontend's conditions and their managers, its objects, and what it waits for")
+    .argument('[frontend]', 'only this one')
+    .option(NAMESPACE, OF_CONTEXT)
+    .option(ALL_NAMESPACES, 'in every namespace')
+    .option('-w, --watch', 'print a Frontend again whenever it changes')
+    .addOption(output('tree', 'json', 'yaml'))
+    .action(async (name: string | undefined, flags: StatusFlags) => {
+      const { status } = await import('../status/status');
+      await status(await connect(command), name, flags);
+    });
+  addExamples(command, {
+    'Every Frontend in the cluster': '-A',
+    'Follow one rollout': 'orders -n shop --watch',
+  });
+}
+
+function addExplain(program: Command): void {
+  const command = program
+    .command('explain')
+    .description("Show where a Frontend's menu items, tiles, search entries and routes landed, or why not")
+    .argument('<frontend>', 'its name');
+  withFiles(command, { required: false })
+    .option(NAMESPACE, OF_CONTEXT)
+    .addOption(output('text', 'json', 'yaml'))
+    .action(async (name: string, flags: ExplainFlags) => {
+      const { explain } = await import('./explain');
+      await explain(name, flags, () => connect(command));
+    });
+  addExamples(command, {
+    'Why is my app not in the menu?': 'orders -n shop',
+    'The same from files, with no cluster': 'orders -f deploy/',
+  });
+}
+
+function addEvents(program: Command): void {
+  const command = program
+    .command('events')
+    .description('Print the timeline of all controllers from NATS JetStream')
+    .argument('[name]', 'only events about objects of this name')
+    .option(NAMESPACE, OF_CONTEXT)
+    .option(ALL_NAMESPACES, 'in every namespace')
+    .option('-f, --follow', 'go on printing new events')
+    .option('--since <duration>', 'only newer events, such as 15m or 1h')
+    .addOption(new Option('--nats-url <url>', 'the NATS server').env('TESSERA_NATS_URL'))
+    .addOption(output('text', 'json'))
+    .action(async (name: string | undefined) => {
+      const { events } = await import('./events');
+      await events(name, command.optsWithGlobals<EventsFlags>());
+    });
+  addExamples(command, {
+    'What happened to one Frontend in the last hour': 'orders -n shop --since 1h',
+    'Follow everything, through a port-forward to NATS': '-A --follow --nats-url nats://127.0.0.1:4222',
+  });
+}
+
 export function addFrontendCommands(program: Command): void {
-  for (const add of [addRender, addLint]) add(program);
+  for (const add of [addRender, addLint, addDiff, addStatus, addExplain, addEvents]) add(program);
 }

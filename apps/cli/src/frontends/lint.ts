@@ -1,10 +1,10 @@
 import { type Frontend, FrontendEnvironments, Frontends } from '@tessera/frontend-api';
 import { isRecord, keyOf } from '@tessera/objects';
 import { type InputOptions, type Inputs, readInputs } from '../input/inputs';
-import { count, paint, printData, printLines, printable, tellPerson } from '../output';
+import { count, printData, printLines, printable, tellPerson } from '../output';
 import { planWorld } from '../preview/plan';
 import { emptyWorld } from '../preview/render';
-import { type Problem, formatPosition, problemData, problemMessage } from '../problem';
+import { type Problem, problemData, problemLine, problemMessage } from '../problem';
 
 export interface LintFlags extends InputOptions {
   output: 'text' | 'json' | 'github';
@@ -20,13 +20,13 @@ export async function lint(flags: LintFlags): Promise<void> {
 
   if (flags.output === 'json')
     return printData({ errors, warnings, problems: problems.map(problemData) }, 'json');
-  printLines(problems.map(flags.output === 'github' ? annotation : textLine));
+  printLines(problems.map(flags.output === 'github' ? annotation : problemLine));
   tellPerson(
     `${count(inputs.frontends.length, 'Frontend')}: ${count(errors, 'error')}, ${count(warnings, 'warning')}`,
   );
 }
 
-export function problemsOf(inputs: Inputs): Problem[] {
+function problemsOf(inputs: Inputs): Problem[] {
   const planned = planWorld(emptyWorld(inputs))
     .problems.filter((problem) => !followsFromInvalid(problem, inputs))
     .map((problem) => inputs.locate(problem.reason === 'EnvironmentNotFound' ? unchecked(problem) : problem));
@@ -61,13 +61,6 @@ function referredTo(frontend: Frontend | undefined, field: readonly PropertyKey[
     node = (node as Record<PropertyKey, unknown> | undefined)?.[key];
   }
   return isRecord(node) && isRecord(node.segmentRef) ? node.segmentRef.frontendName : undefined;
-}
-
-export function textLine(problem: Problem): string {
-  const position = formatPosition(problem);
-  const severity = paint(problem.severity === 'error' ? 'red' : 'yellow', problem.severity);
-  const parts = [position && printable(position), severity, printable(problemMessage(problem))];
-  return `${parts.filter(Boolean).join(': ')} ${paint('dim', `[${problem.reason}]`)}`;
 }
 
 /** A workflow command, which GitHub shows beside the line in a pull request. */

@@ -8,7 +8,7 @@ export const SECRET_HASH = 'tessera.dev/secret-hash';
 const KEYS: unknown[] = [s3Variables.accessKeyId, s3Variables.secretAccessKey];
 
 /** `hide` gives what is shown in a credential's place. */
-export function masked<T>(object: T, hide: (value: unknown) => unknown = () => MASK): T {
+export function masked<T>(object: T, hide: (value: unknown, name: string) => unknown = () => MASK): T {
   const mapValues = (map: object, change: (value: unknown, key: string) => unknown): object =>
     Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 
@@ -17,13 +17,14 @@ export function masked<T>(object: T, hide: (value: unknown) => unknown = () => M
       // frontend-operator's push Job has the keys in a shell command, where they may hold any character.
       const isScript = value[0] === '/bin/bash';
       return value.map((item: unknown) =>
-        isScript && /--(username|password)/.test(String(item)) ? hide(item) : visit(item),
+        isScript && /--(username|password)/.test(String(item)) ? hide(item, 'script') : visit(item),
       );
     }
     if (!isRecord(value)) return value;
     // Its reverse proxy has them as plain variables.
-    if (KEYS.includes(value.name) && 'value' in value) return { ...value, value: hide(value.value) };
-    return mapValues(value, (item, key) => (key === SECRET_HASH ? hide(item) : visit(item)));
+    if (KEYS.includes(value.name) && 'value' in value)
+      return { ...value, value: hide(value.value, String(value.name)) };
+    return mapValues(value, (item, key) => (key === SECRET_HASH ? hide(item, key) : visit(item)));
   }
 
   if (!isRecord(object)) return object;

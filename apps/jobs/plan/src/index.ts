@@ -2,4 +2,4 @@ export { akamaiSecretName } from './edgerc';
 export { type Findings, findingsAfter } from './findings';
 export { mountedConfigMaps } from './job';
 export { type JobsInputs, type JobsPlan, planJobs, previewJobs } from './plan';
-export { upstreamConfigMaps } from './upstream';
+export { hasUpstreamForm, upstreamConfigMaps } from './upstream';
