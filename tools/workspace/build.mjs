@@ -57,6 +57,10 @@ async function bundle(name, entryPoint) {
 /** Builds those of the named bundles, or of all, whose sources have changed. */
 export async function build(names = []) {
   await installDependencies();
+  await buildInstalled(names);
+}
+
+export async function buildInstalled(names) {
   const entries = { ...entryPoints('apps'), ...entryPoints('tools') };
   let built = false;
   for (const name of names.length > 0 ? names : Object.keys(entries)) {

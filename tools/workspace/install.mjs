@@ -44,8 +44,10 @@ export async function installDependencies() {
 
 function cleanInstall() {
   console.error('Installing npm dependencies…');
+  // The settings of an npm command that started this one are inherited, and some would install nothing here.
+  const here = ['--global=false', '--location=project', `--prefix=${root}`, '--dry-run=false'];
   // npm's output goes to stderr: stdout belongs to the command that the user asked for.
-  const npm = spawnSync('npm', ['ci', '--include=dev', '--no-audit', '--loglevel=error'], {
+  const npm = spawnSync('npm', ['ci', ...here, '--include=dev', '--no-audit', '--loglevel=error'], {
     cwd: root,
     stdio: ['ignore', 2, 2],
   });
