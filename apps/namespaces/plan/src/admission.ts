@@ -45,7 +45,7 @@ export const reviewNamespace: Review = async (attempt, forest, settings) => {
 };
 
 export const reviewSubNamespace: Review = async (attempt, forest, settings) => {
-  if (attempt.operation === 'CREATE') return unfitName(attempt.object, forest, settings);
+  if (attempt.operation === 'CREATE') return unfitPlaceOrName(attempt.object, forest, settings);
   if (attempt.operation === 'UPDATE') return undefined;
   const namespace = await forest.find(attempt.oldObject.metadata.name);
   return namespace && isOwnNamespace(attempt.oldObject, namespace)
@@ -113,11 +113,12 @@ async function blockingInstances({ metadata: { name } }: Marked, forest: Forest)
   return unlessNone(await forest.instancesOf(name), `${name} cannot be deleted while it has instances`);
 }
 
-async function unfitName({ metadata }: Marked, forest: Forest, settings: AdmissionSettings): Refusal {
+async function unfitPlaceOrName({ metadata }: Marked, forest: Forest, settings: AdmissionSettings): Refusal {
   const { name, namespace = '' } = metadata;
   const unreachable = `the root of ${namespace} cannot be reached`;
   const parent = await forest.find(namespace);
   if (!parent) return `${unreachable}: the namespace does not exist`;
+  if (!isRoot(parent) && !parentOf(parent)) return `namespace ${namespace} is neither a root nor a sub-namespace`;
   const { top, problem } = await climb(parent, parentOf, forest);
   if (problem) return `${unreachable}: ${problem}`;
   if (!isRoot(top)) return `${unreachable}: ${top.metadata.name} has no parent and is not a root`;

@@ -14,6 +14,13 @@ export function staleCacheScenarios(cluster, proxy) {
     await expect(child(parent)).resolves.toBeDefined();
   });
 
+  test('the webhook admits a SubNamespace in a root that was labelled a moment ago', async () => {
+    const parent = await cluster.namespace();
+    holdNamespaces();
+    await label(parent, { [TYPE]: 'root' });
+    await expect(cluster.admin.create(subNamespace(parent, 'prompt'))).resolves.toBeDefined();
+  });
+
   test('the webhook lets a root go whose child left a moment ago', async () => {
     const [parent, name] = await family({ team: 'a' });
     await untilLabel(name, 'team', 'a');

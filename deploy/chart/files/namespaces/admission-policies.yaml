@@ -1,4 +1,6 @@
 # The admission rules that one object decides. They hold while the controller is down.
+# None reads namespaceObject: that comes from the API server's cache, and would refuse a SubNamespace in a root
+# that was labelled a moment ago.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -69,13 +71,6 @@ spec:
     - name: badAnnotationKeys
       expression: variables.annotations.filter(key, format.qualifiedName().validate(key.lowerAscii()).hasValue())
   validations:
-    - expression: >-
-        request.operation != 'CREATE' ||
-        (has(namespaceObject.metadata.labels) && namespaceObject.metadata.labels.exists(key,
-        (key == 'accurate.cybozu.com/type' && namespaceObject.metadata.labels[key] == 'root') ||
-        (key == 'accurate.cybozu.com/parent' && namespaceObject.metadata.labels[key] != '')))
-      messageExpression: "'namespace ' + request.namespace + ' is neither a root nor a sub-namespace'"
-      reason: Forbidden
     - expression: size(variables.badLabelKeys) == 0
       message: spec.labels has an invalid key
       messageExpression: "'spec.labels has an invalid key: ' + variables.badLabelKeys[0]"
