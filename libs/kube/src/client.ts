@@ -101,7 +101,11 @@ export class Client {
       const page = await this.request<List<Stored<T>>>({
         method: 'GET',
         path: pathOf(source.kind, { namespace: source.namespace }),
-        query: { ...selectorsOf(source), limit: this.options.pageSize ?? 500, continue: next },
+        query: {
+          ...selectorsOf(source),
+          limit: source.pageSize ?? this.options.pageSize ?? 500,
+          continue: next,
+        },
         accept: source.metadataOnly ? asMetadata('PartialObjectMetadataList') : undefined,
         signal,
       });

@@ -21,6 +21,8 @@ export interface Source<T extends KubeObject = KubeObject> {
   readonly metadataOnly?: boolean;
   /** The kind's CRD may be missing; the source is then empty. */
   readonly optional?: boolean;
+  /** Objects per request of a list. A page is held whole before `trim` sees it, so keep it small for large objects. */
+  readonly pageSize?: number;
   /** Drops what is never read, before an object is cached. */
   trim?(object: Stored<T>): Stored<T>;
 }
