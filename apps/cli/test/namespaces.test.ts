@@ -3,7 +3,10 @@ import { shippedPath, useCluster } from '@tessera/testing';
 
 const [TYPE, PARENT, TEMPLATE] = ['type', 'parent', 'template'].map((name) => `accurate.cybozu.com/${name}`);
 
-const cluster = useCluster({ controllers: ['namespaces'] });
+const cluster = useCluster({
+  controllers: ['namespaces'],
+  crds: (shipped) => shipped.filter(({ spec }) => spec.group === 'accurate.cybozu.com'),
+});
 
 function run(args, kubeconfig = cluster.plane.kubeconfig) {
   const options = { env: { ...process.env, KUBECONFIG: kubeconfig } };

@@ -28,6 +28,19 @@ export const propagationDeclaration = declare({
 const propagatingIn: Index<Unstructured> = (object) =>
   propagates(object) ? object.metadata.namespace : undefined;
 
+/** Each may hold a megabyte, and Helm's do. */
+const BULKY_KINDS = ['Secret', 'ConfigMap'];
+
+function watchedSource(kind: Kind<Unstructured>): Source<Unstructured> {
+  // Optional, so that the other kinds go on if one loses its CRD.
+  return {
+    kind,
+    trim: trimWatched,
+    optional: true,
+    ...(BULKY_KINDS.includes(kind.kind) && { pageSize: 25 }),
+  };
+}
+
 function watchOf(source: Source<Unstructured>): Watch {
   return watch({
     source,
@@ -47,8 +60,7 @@ export function propagationReconciler(
   config: Config,
   kinds: readonly Kind<Unstructured>[],
 ): Reconciler<Namespace, never> {
-  // Optional, so that the other kinds go on if one loses its CRD.
-  const sources = kinds.map((kind): Source<Unstructured> => ({ kind, trim: trimWatched, optional: true }));
+  const sources = kinds.map(watchedSource);
   const copier = new Copier(config);
   return {
     ...propagationDeclaration,

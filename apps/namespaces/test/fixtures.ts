@@ -1,4 +1,4 @@
-import { readManifests, shippedPath, until } from '@tessera/testing';
+import { openDefinition, readManifests, shippedPath, until } from '@tessera/testing';
 
 export const TYPE = 'accurate.cybozu.com/type';
 export const PARENT = 'accurate.cybozu.com/parent';
@@ -21,6 +21,8 @@ export const CONFIG = {
   propagateAnnotationKeyExcludes: ['*kubernetes.io/*', '*.cybozu.com/*'],
   namingPolicies: [{ root: '^shop-(?P<t>.+)', match: '^${t}-' }],
   watches: [
+    { group: 'apps', version: 'v1', kind: 'Deployment' },
+    { group: 'example.com', version: 'v1', kind: 'Widget' },
     ...['Role', 'RoleBinding'].map((kind) => ({ group: RBAC, version: 'v1', kind })),
     ...['Secret', 'ConfigMap', 'ServiceAccount', 'Service', 'PersistentVolumeClaim'].map((kind) => ({
       version: 'v1',
@@ -28,6 +30,11 @@ export const CONFIG = {
     })),
   ],
 };
+
+export const crds = (shipped) => [
+  ...shipped.filter(({ spec }) => spec.group === 'accurate.cybozu.com'),
+  openDefinition('example.com/v1', 'Widget', 'widgets'),
+];
 
 export const namespace = (name, labels?, annotations?) => ({
   apiVersion: 'v1',
@@ -43,7 +50,9 @@ export const subNamespace = (parent, name, spec?) => ({
 });
 
 export const object = (kind, namespace, name, mode?, content = {}) => ({
-  apiVersion: kind.startsWith('Role') ? `${RBAC}/v1` : 'v1',
+  apiVersion: [CONFIG.watches.find((watched) => watched.kind === kind)?.group, 'v1']
+    .filter(Boolean)
+    .join('/'),
   kind,
   metadata: { namespace, name, annotations: mode && { [PROPAGATE]: mode } },
   ...content,
@@ -63,8 +72,8 @@ export const base64 = (text) => Buffer.from(text).toString('base64');
 function replicaRoles() {
   const roles = readManifests(shippedPath('deploy/chart/generated/rbac/namespaces.yaml'));
   roles[0].rules.push({
-    apiGroups: [''],
-    resources: ['serviceaccounts', 'services', 'persistentvolumeclaims'],
+    apiGroups: ['', 'apps', 'example.com'],
+    resources: ['serviceaccounts', 'services', 'persistentvolumeclaims', 'deployments', 'widgets'],
     verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'],
   });
   return roles;

@@ -8,6 +8,7 @@ import {
   binding,
   configFlag,
   configMap,
+  crds,
   namespace,
   object,
   startReplica,
@@ -19,7 +20,7 @@ import { startupScenarios } from './scenarios/startup';
 import { takeoverScenarios } from './scenarios/takeover';
 import { webhookScenarios } from './scenarios/webhook';
 
-const cluster = useCluster({ controllerManager: true });
+const cluster = useCluster({ controllerManager: true, crds });
 const controller = () => cluster.controller('namespaces');
 const { root, child, family, template, instance, sub, label, untilLabel } = actionsOn(cluster);
 let proxy;

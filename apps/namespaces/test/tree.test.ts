@@ -1,12 +1,12 @@
 import { useCluster } from '@tessera/testing';
-import { allowUnchecked, startReplica } from './fixtures';
+import { allowUnchecked, crds, startReplica } from './fixtures';
 import { admissionScenarios } from './scenarios/admission';
 import { copyScenarios } from './scenarios/copies';
 import { inheritanceScenarios } from './scenarios/inheritance';
 import { subNamespaceScenarios } from './scenarios/subnamespaces';
 
 // Two replicas share every scenario, and all that the scenarios leave behind must then be at rest.
-const cluster = useCluster();
+const cluster = useCluster({ crds });
 
 beforeAll(async () => {
   await startReplica(cluster);

@@ -1,6 +1,6 @@
 // The admission rules that need to see other namespaces. Those that one object decides are
 // ValidatingAdmissionPolicies, in deploy/chart/files/namespaces, or rules of the CRD.
-import { type Marked, isRoot, isTemplate, parentOf, sourceOf, templateOf } from './markers';
+import { type Marked, isRoot, isTemplate, parentOf, sourceOf } from './markers';
 import { type NamingPolicy, namingProblem } from './naming';
 import { isOwnNamespace } from './subnamespace';
 
@@ -118,7 +118,8 @@ async function unfitPlaceOrName({ metadata }: Marked, forest: Forest, settings: 
   const unreachable = `the root of ${namespace} cannot be reached`;
   const parent = await forest.find(namespace);
   if (!parent) return `${unreachable}: the namespace does not exist`;
-  if (!isRoot(parent) && !parentOf(parent)) return `namespace ${namespace} is neither a root nor a sub-namespace`;
+  if (!isRoot(parent) && !parentOf(parent))
+    return `namespace ${namespace} is neither a root nor a sub-namespace`;
   const { top, problem } = await climb(parent, parentOf, forest);
   if (problem) return `${unreachable}: ${problem}`;
   if (!isRoot(top)) return `${unreachable}: ${top.metadata.name} has no parent and is not a root`;

@@ -132,6 +132,31 @@ export function copyScenarios(cluster) {
     await cluster.untilObject(copy, (live) => expect(live.rules ?? []).toEqual([]));
   });
 
+  test.concurrent('an item that a keyed list lost leaves the copy', async () => {
+    const labels = { app: 'x' };
+    const spec = (...names) => ({
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels },
+        spec: { containers: [{ name: 'a', image: 'a', env: names.map((name) => ({ name })) }] },
+      },
+    });
+    const { original, copy } = await copied('update', 'Deployment', { spec: spec('A', 'B') });
+    await cluster.admin.merge(original, { spec: spec('B') });
+    await cluster.untilObject(copy, (live) =>
+      expect(live.spec.template.spec.containers[0].env).toEqual([{ name: 'B' }]),
+    );
+  });
+
+  test.concurrent('a custom resource is copied without its status, and follows', async () => {
+    const spec = { empty: {}, none: [], deep: { list: [{ a: 1 }], gone: 1 } };
+    const { original, copy } = await copied('update', 'Widget', { spec });
+    await cluster.admin.merge(original, { status: { ready: true } }, { subresource: 'status' });
+    await cluster.admin.merge(original, { spec: { deep: { gone: null } } });
+    const live = await cluster.untilObject(copy, ({ spec }) => spec.deep.gone === undefined);
+    expect([live.spec, live.status]).toEqual([{ ...spec, deep: { list: [{ a: 1 }] } }, undefined]);
+  });
+
   test.concurrent('update mode takes an original over, with a warning', async () => {
     const [parent, name] = await family();
     const mine = await cluster.admin.create(configMap(name, undefined, { a: 'mine' }));

@@ -13,8 +13,8 @@ export function startupScenarios(cluster) {
     ['a missing file', () => '--config-file=nowhere.yaml', 'nowhere.yaml: ENOENT'],
     [
       'an unknown kind',
-      () => watching('Widget', 'example.com'),
-      'watches: Widget of example.com/v1 is not served',
+      () => watching('Gadget', 'example.com'),
+      'watches: Gadget of example.com/v1 is not served',
     ],
     ['a cluster-scoped kind', () => watching('Node'), 'watches: Node of v1 is cluster-scoped'],
     ['a missing right', () => watching('LimitRange'), 'lacks: get limitranges, list limitranges'],
