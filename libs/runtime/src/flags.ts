@@ -47,6 +47,12 @@ export function durationFlag(help: string, fallback: string): Flag<number> {
   return { help, schema, default: fallback };
 }
 
+/** What a setting is called on the command line, without its dashes, and in the environment. */
+export function flagNames(key: string, flag: Flag): { name: string; env: string } {
+  const name = key.replace(/[A-Z]/g, '-$&').toLowerCase();
+  return { name, env: flag.env ?? `TESSERA_${name.replaceAll('-', '_').toUpperCase()}` };
+}
+
 /** Reads the command line and the environment. Throws one line for a bad flag; `--help` prints and exits. */
 export function parseFlags<F extends Flags>(
   program: { name: string; summary: string },
@@ -64,8 +70,7 @@ export function parseFlags<F extends Flags>(
     },
   });
   const settings = Object.entries(flags).map(([key, flag]) => {
-    const name = key.replace(/[A-Z]/g, '-$&').toLowerCase();
-    const env = flag.env ?? `TESSERA_${name.replaceAll('-', '_').toUpperCase()}`;
+    const { name, env } = flagNames(key, flag);
     if (flag.secret) {
       command.addHelpText('after', `  ${env}: ${flag.help} (environment only)`);
     } else {

@@ -1,0 +1,19 @@
+# One image per controller. From the repository's root:
+#   docker build -f deploy/Dockerfile --build-arg APP=workloads -t REGISTRY/workloads:0.1.0 .
+ARG NODE_IMAGE=docker.io/library/node:26-slim
+
+# A bundle is the same on every platform.
+FROM --platform=$BUILDPLATFORM ${NODE_IMAGE} AS build
+WORKDIR /src
+COPY . .
+RUN npm ci --include=dev --ignore-scripts --no-audit
+ARG APP
+RUN node tools/workspace/build.mjs "${APP:?name a controller with --build-arg APP=NAME}"
+
+FROM ${NODE_IMAGE}
+ARG APP
+LABEL org.opencontainers.image.title=tessera-${APP} org.opencontainers.image.licenses=Apache-2.0
+COPY --from=build /src/dist/${APP}.mjs /app/main.mjs
+# A number, so that Kubernetes can tell that it is not root.
+USER 65532:65532
+ENTRYPOINT ["node", "/app/main.mjs"]

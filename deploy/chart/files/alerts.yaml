@@ -1,0 +1,103 @@
+# Prometheus rules. They expect job="tessera-<controller>". docs/operations.md has the runbook.
+groups:
+  - name: tessera
+    rules:
+      # The second half keeps a controller at 0 for an hour after its last pod has gone.
+      - record: job:tessera_ready:max
+        expr: >-
+          max by (job) (tessera_ready{job=~"tessera-.+"})
+          or 0 * max by (job) (max_over_time(up{job=~"tessera-.+", job!="tessera-nats"}[1h]))
+
+      - alert: TesseraControllerDown
+        expr: job:tessera_ready:max == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.job }} has no ready replica.'
+          runbook: Read its log or /readyz, which name the missing right, CRD or Lease.
+
+      # 1% of a day is 14.4 minutes. Counting minutes keeps a new installation's first start from firing this.
+      - alert: TesseraAvailabilityLow
+        expr: count_over_time((job:tessera_ready:max == 0)[1d:1m]) > 14.4
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.job }} was available for less than 99% of the last day.'
+          runbook: Look for restarts and evictions of its pods, and run a second replica.
+
+      - alert: TesseraReconcileErrors
+        expr: >-
+          sum by (job) (rate(controller_runtime_reconcile_errors_total{job=~"tessera-.+"}[15m]))
+          / sum by (job) (rate(controller_runtime_reconcile_total{job=~"tessera-.+"}[15m])) > 0.1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Over 10% of the reconciles of {{ $labels.job }} fail.
+          runbook: Its log and the False conditions of its resources name each object and cause.
+
+      # A reconcile of readiness lasts as long as the SSO server takes. Prometheus 3 stores the bound as 4.0.
+      - alert: TesseraReconcilesSlow
+        expr: >-
+          sum by (job) (rate(controller_runtime_reconcile_time_seconds_bucket{job=~"tessera-.+", job!="tessera-readiness", le=~"4|4.0"}[15m]))
+          / sum by (job) (rate(controller_runtime_reconcile_time_seconds_count{job=~"tessera-.+"}[15m])) < 0.95
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Fewer than 95% of the reconciles of {{ $labels.job }} end within 4 s.
+          runbook: Check for 429s from the API server and slow admission webhooks, then give it more CPU or replicas.
+
+      - alert: TesseraWatchStale
+        expr: max by (job, resource) (tessera_watch_age_seconds{job=~"tessera-.+"}) > 180
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.job }} has heard nothing of {{ $labels.resource }} for over 3 minutes.'
+          runbook: Look for "watch failed" in its log, and check its rights and its way to the API server.
+
+      - alert: TesseraNatsDown
+        expr: min by (job) (tessera_nats_connected{job=~"tessera-.+"}) == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.job }} cannot reach NATS. Handovers go on, but the timeline stops.'
+          runbook: Look for "NATS problem" in its log, and check the server, the password and the certificate.
+
+      - alert: TesseraEventsDropped
+        expr: sum by (job, reason) (increase(tessera_events_dropped_total{job=~"tessera-.+"}[15m])) > 0
+        labels:
+          severity: info
+        annotations:
+          summary: '{{ $labels.job }} dropped events ({{ $labels.reason }}).'
+          runbook: For refused, give its NATS user the subject that its log names. Only the timeline is affected.
+
+      - alert: TesseraConfigNearLimit
+        expr: max by (environment) (tessera_config_bytes{job=~"tessera-.+"}) > 0.8 * 1048576
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The config of the environment {{ $labels.environment }} is past 80% of 1 MiB.
+          runbook: Trim the largest Frontends or split the environment. Past the limit the newest are left out.
+
+      - alert: TesseraPruneHeld
+        expr: max by (policy_namespace, policy) (tessera_policy_prune_held{job=~"tessera-.+"}) == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A prune by the policy {{ $labels.policy_namespace }}/{{ $labels.policy }} is held.
+          runbook: Read its status.pruning, then undo the edit or release the prune as that message says.
+
+      - alert: TesseraSsoDegraded
+        expr: max by (environment) (tessera_wellknown_degraded{job=~"tessera-.+"}) == 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: The SSO server of the environment {{ $labels.environment }} is degraded.
+          runbook: The environment's WellKnownDegraded condition names the failing targets and their causes.

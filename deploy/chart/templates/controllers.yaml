@@ -1,0 +1,80 @@
+{{- range $app, $values := include "tessera.controllers" . | fromJson }}
+{{- if $values.held }}
+{{- $name := printf "tessera-%s" $app }}
+{{- $metadata := include "tessera.metadata" (list $ $name) | nindent 2 }}
+{{- $wiring := dict "root" $ "name" $app "values" $values }}
+{{- $_ := include "tessera.wire" $wiring }}
+---
+{{ include "tessera.deployment" $wiring }}
+{{- if $values.networkPolicy.enabled }}
+---
+{{ include "tessera.networkPolicy" $wiring }}
+{{- end }}
+{{- if $values.podDisruptionBudget.enabled }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- $metadata }}
+spec:
+  maxUnavailable: {{ toJson $values.podDisruptionBudget.maxUnavailable }}
+  # A replica may stay unready for long, waiting for a right or a CRD. That must not hold up a drain.
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: {{ $name }}
+{{- end }}
+{{- with $values.autoscaling }}
+{{- if .enabled }}
+{{- if gt (int .minReplicas) (int .maxReplicas) }}
+  {{- fail (printf "controllers.%s.autoscaling.minReplicas must not be above maxReplicas" $app) }}
+{{- end }}
+{{- if not (or (dig "requests" "cpu" "" $values.resources) (dig "limits" "cpu" "" $values.resources)) }}
+  {{- fail (printf "controllers.%s.resources.requests.cpu is required for autoscaling" $app) }}
+{{- end }}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {{- $metadata }}
+spec:
+  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: {{ $name }} }
+  minReplicas: {{ int .minReplicas }}
+  maxReplicas: {{ int .maxReplicas }}
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: { type: Utilization, averageUtilization: {{ int .targetCPUUtilizationPercentage }} }
+{{- end }}
+{{- end }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}-metrics
+  namespace: {{ $.Release.Namespace | quote }}
+  labels: {{- include "tessera.labels" (list $ $name) | nindent 4 }}
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/name: {{ $name }}
+  ports:
+    - { name: metrics, port: 8080, targetPort: metrics }
+{{- with $.Values.monitoring.serviceMonitors }}
+{{- if .enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata: {{- include "tessera.metadata" (list $ $name .labels) | nindent 2 }}
+spec:
+  # The alerts and the dashboard expect job="tessera-<controller>".
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: {{ $name }}
+  endpoints:
+    - { port: metrics, interval: {{ .interval }} }
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}

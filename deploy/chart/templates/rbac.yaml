@@ -1,0 +1,29 @@
+{{- range $app, $values := include "tessera.controllers" . | fromJson }}
+{{- if $values.held }}
+{{- $name := printf "tessera-%s" $app }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "tessera.metadata" (list $ $name) | nindent 2 }}
+  {{- with $values.serviceAccountAnnotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- range $.Files.Get (printf "generated/rbac/%s.yaml" $app) | splitList "\n---\n" }}
+{{- $role := fromYaml . }}
+{{- if eq $role.kind "Role" }}
+  {{- $_ := set $role.metadata "namespace" $.Release.Namespace }}
+{{- else }}
+  {{- $_ := set $role "rules" (concat $role.rules ($values.extraRules | default list)) }}
+{{- end }}
+---
+{{ include "tessera.shipped" (list $ $name $role) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $role.kind }}Binding
+metadata: {{- toYaml $role.metadata | nindent 2 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ $role.kind }}, name: {{ $name }} }
+subjects:
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ $.Release.Namespace | quote }} }
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,214 @@
+import { type App, type Flag, flagNames } from '@tessera/runtime';
+import { z } from 'zod';
+import { flagsOf } from './needs';
+
+// Helm reads these patterns as RE2, so they use no lookaround.
+const LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
+const NATS_ADDRESS = '(nats|tls)://[^@,/\\s]+';
+
+const matching = (pattern: string): z.ZodString => z.string().regex(new RegExp(`^(${pattern})$`));
+const texts = z.array(z.string());
+const textMap = z.record(z.string(), z.string());
+/** Parts of Kubernetes' own objects, which the API server checks. */
+const passedOn = z.looseObject({});
+const namespace = matching(LABEL);
+const optionalName = matching('([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?');
+const secretKey = z.strictObject({ name: optionalName, key: matching('[-._a-zA-Z0-9]+') });
+const port = z.int().min(1).max(65_535);
+const duration = matching('([0-9]+(\\.[0-9]+)?(ms|s|m|h))+');
+const bytes = matching('[0-9]+(\\.[0-9]+)?(k|M|G|T|Ki|Mi|Gi|Ti)?');
+const amounts = z.looseObject({
+  cpu: z.union([matching('[0-9]*\\.?[0-9]+m?'), z.number().min(0)]).optional(),
+  memory: z.union([bytes, z.int().min(0)]).optional(),
+});
+const rule = z
+  .strictObject({ apiGroups: texts, resources: texts, resourceNames: texts.optional(), verbs: texts.min(1) })
+  .meta({ id: 'rule' });
+
+const pod = {
+  resources: z.strictObject({ requests: amounts, limits: amounts }).partial().meta({ id: 'resources' }),
+  podLabels: textMap,
+  podAnnotations: textMap,
+  podSecurityContext: passedOn,
+  priorityClassName: optionalName,
+  nodeSelector: textMap,
+  tolerations: z.array(passedOn),
+  affinity: passedOn,
+};
+
+const sections = {
+  image: z.strictObject({
+    registry: matching('[-a-zA-Z0-9._:/]*[a-z0-9]'),
+    tag: matching('(\\w[-\\w.]{0,127})?'),
+    digest: matching('(sha256:[0-9a-f]{64})?'),
+    pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),
+  }),
+  podDisruptionBudget: z.strictObject({
+    enabled: z.boolean(),
+    maxUnavailable: z.union([z.int().min(0), matching('(100|[0-9]{1,2})%')]),
+  }),
+  autoscaling: z.strictObject({
+    enabled: z.boolean(),
+    minReplicas: z.int().min(1),
+    maxReplicas: z.int().min(1),
+    targetCPUUtilizationPercentage: z.int().min(1),
+  }),
+  networkPolicy: z.strictObject({
+    enabled: z.boolean(),
+    metricsFrom: z.array(passedOn),
+    restrictEgress: z.boolean(),
+    apiServerPorts: z.array(port).min(1),
+    extraEgress: z.array(passedOn),
+  }),
+};
+
+const defaults = z.strictObject({
+  ...pod,
+  ...sections,
+  replicas: z.int().min(0),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error']),
+  topologySpreadConstraints: z.array(passedOn),
+  serviceAccountAnnotations: textMap,
+  env: z.array(
+    z.strictObject({ name: z.string().min(1), value: z.string().optional(), valueFrom: passedOn.optional() }),
+  ),
+  volumes: z.array(passedOn),
+  volumeMounts: z.array(passedOn),
+});
+
+const overrides = defaults
+  .extend(Object.fromEntries(Object.entries(sections).map(([key, section]) => [key, section.partial()])))
+  .partial()
+  .extend({ enabled: z.boolean().optional(), extraRules: z.array(rule).optional() });
+
+const certificate = z.strictObject({
+  source: z.enum(['chart', 'cert-manager', 'secret']),
+  existingSecret: optionalName,
+  issuerRef: z.strictObject({ name: z.string(), kind: z.string(), group: z.string() }).partial(),
+});
+
+const inheritedKeys = z.array(z.string().meta({ not: { pattern: '^accurate\\.cybozu\\.com/' } }));
+
+/** Values that one controller has and the others lack. */
+const OWN_VALUES: Record<string, z.ZodRawShape> = {
+  policy: { watchNamespaces: z.array(namespace), allNamespaces: z.boolean(), targetKubeconfig: secretKey },
+  namespaces: {
+    config: z
+      .strictObject({
+        labelKeys: inheritedKeys,
+        annotationKeys: inheritedKeys,
+        subNamespaceLabelKeys: inheritedKeys,
+        subNamespaceAnnotationKeys: inheritedKeys,
+        propagateLabelKeyExcludes: texts,
+        propagateAnnotationKeyExcludes: texts,
+        watches: z.array(
+          z.strictObject({
+            group: z.string().optional(),
+            version: z.string().min(1),
+            kind: z.string().min(1),
+          }),
+        ),
+        namingPolicies: z.array(z.strictObject({ root: z.string(), match: z.string() }).partial()),
+      })
+      .partial(),
+    certificate: certificate.extend({ caBundle: matching('(\\s*-----BEGIN CERTIFICATE-----[\\s\\S]+)?') }),
+  },
+  consul: {
+    address: matching('((https?://)?[^@?/\\s]+(/[^@?\\s]*)?)?'),
+    datacenter: z.string(),
+    token: secretKey,
+    ca: secretKey,
+    clientCertificate: optionalName,
+  },
+};
+
+/** The chart works these out from other values, and its probes, Services and mounts depend on them. */
+const CHART_FLAGS = new Set([
+  ...['kubeconfig', 'metrics-bind-address', 'health-probe-bind-address', 'replica-id', 'lease-namespace'],
+  ...[
+    'log-level',
+    'nats-url',
+    'nats-user',
+    'nats-creds-file',
+    'nats-ca-file',
+    'nats-cert-file',
+    'nats-key-file',
+  ],
+  ...['watch-namespace', 'target-kubeconfig-path', 'deployment-name', 'deployment-namespace'],
+  ...['config-file', 'webhook-addr', 'cert-dir'],
+  ...['datacenter', 'consul-address', 'consul-ssl', 'consul-token-file'],
+  ...['consul-ca-file', 'consul-cert-file', 'consul-key-file'],
+]);
+
+/** A flag parses text, so its type in YAML is told by its default. */
+function flagValue({ schema, toggle, default: fallback = '' }: Flag): z.ZodType {
+  if (toggle) return z.boolean();
+  if (schema instanceof z.ZodEnum) return schema;
+  if (/^\d+$/.test(fallback)) return z.int().min(schema.safeParse('0').success ? 0 : 1);
+  return duration.safeParse(fallback).success ? duration : z.string();
+}
+
+function controller(app: App): z.ZodType {
+  const flags = Object.entries(flagsOf(app))
+    .filter(([, flag]) => !flag.secret)
+    .map(([key, flag]) => [flagNames(key, flag).name, flagValue(flag)] as const)
+    .filter(([name]) => !CHART_FLAGS.has(name));
+  const own = OWN_VALUES[app.name];
+  const schema = overrides.extend({
+    ...own,
+    flags: z.strictObject(Object.fromEntries(flags)).partial().optional(),
+  });
+  return own ? schema : schema.optional();
+}
+
+const nats = z.strictObject({
+  mode: z.enum(['bundled', 'external', 'none']),
+  bundled: z.strictObject({
+    ...pod,
+    image: matching('\\S+'),
+    existingSecret: optionalName,
+    tls: certificate.extend({ enabled: z.boolean() }),
+    persistence: z.strictObject({ enabled: z.boolean(), size: bytes, storageClassName: optionalName }),
+    networkPolicy: z.strictObject({ enabled: z.boolean(), extraFrom: z.array(passedOn) }),
+  }),
+  external: z.strictObject({
+    url: matching(`(${NATS_ADDRESS}(,${NATS_ADDRESS})*)?`),
+    auth: z.enum(['password', 'token', 'creds', 'none']),
+    existingSecret: optionalName,
+    ca: secretKey,
+    clientCertificate: optionalName,
+  }),
+});
+
+const labelled = z.strictObject({ enabled: z.boolean(), labels: textMap });
+
+/** The JSON Schema of the chart's values.yaml, which says what each value means. */
+export function valuesSchema(apps: readonly App[]): object {
+  const values = z.strictObject({
+    global: passedOn.optional(),
+    only: z.array(z.enum(['shared', ...apps.map(({ name }) => name)])),
+    crds: z.strictObject({ install: z.boolean() }),
+    imagePullSecrets: z.array(z.strictObject({ name: z.string() })),
+    defaults,
+    controllers: z.strictObject(Object.fromEntries(apps.map((app) => [app.name, controller(app)]))),
+    s3: z.strictObject({
+      existingSecret: optionalName,
+      bucket: z.string(),
+      region: z.string(),
+      endpoint: z.string(),
+      port: z.union([port, matching('[0-9]{0,5}')]),
+    }),
+    nats,
+    monitoring: z.strictObject({
+      serviceMonitors: labelled.extend({ interval: matching('[0-9]+(s|m)') }),
+      rules: labelled,
+      dashboard: labelled,
+    }),
+  });
+  return z.toJSONSchema(values, {
+    target: 'draft-7',
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+}
