@@ -27,7 +27,7 @@ defaults:
   resources:
     requests:
       cpu: 100m
-      memory: 192Mi
+      memory: 128Mi
     limits:
       # Node's heap limit follows from this, unless `env` has NODE_OPTIONS.
       memory: 1Gi

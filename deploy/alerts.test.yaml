@@ -1,0 +1,208 @@
+# Run with: promtool test rules deploy/alerts.test.yaml
+# Each alert is checked before it is due, and beside a series that is just within its limit.
+rule_files: [chart/files/alerts.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a controller is unready, unreachable or gone
+    interval: 1m
+    input_series:
+      - series: tessera_ready{job="tessera-jobs"}
+        values: 0x10
+      - series: up{job="tessera-policy"}
+        values: 0x10
+      - series: up{job="tessera-consul"}
+        values: 1 stale
+      - series: tessera_ready{job="tessera-workloads", instance="a"}
+        values: 0x10
+      - series: tessera_ready{job="tessera-workloads", instance="b"}
+        values: 1x10
+    alert_rule_test:
+      - { alertname: TesseraControllerDown, eval_time: 4m }
+      - alertname: TesseraControllerDown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: critical, job: tessera-jobs }
+            exp_annotations:
+              summary: tessera-jobs has no ready replica.
+              runbook: Read its log or /readyz, which name the missing right, CRD or Lease.
+          - exp_labels: { severity: critical, job: tessera-policy }
+            exp_annotations:
+              summary: tessera-policy has no ready replica.
+              runbook: Read its log or /readyz, which name the missing right, CRD or Lease.
+          - exp_labels: { severity: critical, job: tessera-consul }
+            exp_annotations:
+              summary: tessera-consul has no ready replica.
+              runbook: Read its log or /readyz, which name the missing right, CRD or Lease.
+
+  - name: short outages add up
+    interval: 1m
+    input_series:
+      - series: tessera_ready{job="tessera-jobs"}
+        values: 0x7 1x9 0x7 1x9
+      - series: tessera_ready{job="tessera-policy"}
+        values: 0x13 1x21
+    alert_rule_test:
+      - { alertname: TesseraAvailabilityLow, eval_time: 15m }
+      - alertname: TesseraAvailabilityLow
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: tessera-jobs }
+            exp_annotations:
+              summary: tessera-jobs was available for less than 99% of the last day.
+              runbook: Look for restarts and evictions of its pods, and run a second replica.
+
+  - name: reconciles fail
+    interval: 1m
+    input_series:
+      - series: controller_runtime_reconcile_total{job="tessera-jobs"}
+        values: 0+100x20
+      - series: controller_runtime_reconcile_errors_total{job="tessera-jobs"}
+        values: 0+11x20
+      - series: controller_runtime_reconcile_total{job="tessera-policy"}
+        values: 0+100x20
+      - series: controller_runtime_reconcile_errors_total{job="tessera-policy"}
+        values: 0+9x20
+    alert_rule_test:
+      - { alertname: TesseraReconcileErrors, eval_time: 10m }
+      - alertname: TesseraReconcileErrors
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: tessera-jobs }
+            exp_annotations:
+              summary: Over 10% of the reconciles of tessera-jobs fail.
+              runbook: Its log and the False conditions of its resources name each object and cause.
+
+  - name: reconciles are slow
+    interval: 1m
+    input_series:
+      - series: controller_runtime_reconcile_time_seconds_count{job="tessera-jobs"}
+        values: 0+100x20
+      - series: controller_runtime_reconcile_time_seconds_bucket{job="tessera-jobs", le="4"}
+        values: 0+94x20
+      - series: controller_runtime_reconcile_time_seconds_count{job="tessera-consul"}
+        values: 0+100x20
+      - series: controller_runtime_reconcile_time_seconds_bucket{job="tessera-consul", le="4.0"}
+        values: 0+94x20
+      - series: controller_runtime_reconcile_time_seconds_count{job="tessera-policy"}
+        values: 0+100x20
+      - series: controller_runtime_reconcile_time_seconds_bucket{job="tessera-policy", le="4"}
+        values: 0+96x20
+      - series: controller_runtime_reconcile_time_seconds_count{job="tessera-readiness"}
+        values: 0+100x20
+      - series: controller_runtime_reconcile_time_seconds_bucket{job="tessera-readiness", le="4"}
+        values: 0+0x20
+    alert_rule_test:
+      - { alertname: TesseraReconcilesSlow, eval_time: 10m }
+      - alertname: TesseraReconcilesSlow
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: tessera-jobs }
+            exp_annotations:
+              summary: Fewer than 95% of the reconciles of tessera-jobs end within 4 s.
+              runbook: Check for 429s from the API server and slow admission webhooks, then give it more CPU or replicas.
+          - exp_labels: { severity: warning, job: tessera-consul }
+            exp_annotations:
+              summary: Fewer than 95% of the reconciles of tessera-consul end within 4 s.
+              runbook: Check for 429s from the API server and slow admission webhooks, then give it more CPU or replicas.
+
+  - name: a watch is silent
+    interval: 1m
+    input_series:
+      - series: tessera_watch_age_seconds{job="tessera-jobs", resource="secrets"}
+        values: 0+60x8
+      - series: tessera_watch_age_seconds{job="tessera-jobs", resource="jobs.batch"}
+        values: 179x8
+    alert_rule_test:
+      - { alertname: TesseraWatchStale, eval_time: 4m }
+      - alertname: TesseraWatchStale
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: tessera-jobs, resource: secrets }
+            exp_annotations:
+              summary: tessera-jobs has heard nothing of secrets for over 3 minutes.
+              runbook: Look for "watch failed" in its log, and check its rights and its way to the API server.
+
+  - name: NATS is away
+    interval: 1m
+    input_series:
+      - series: tessera_nats_connected{job="tessera-jobs"}
+        values: 0x8
+      - series: tessera_nats_connected{job="tessera-policy"}
+        values: 0 0 0 1x5
+    alert_rule_test:
+      - { alertname: TesseraNatsDown, eval_time: 4m }
+      - alertname: TesseraNatsDown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: tessera-jobs }
+            exp_annotations:
+              summary: tessera-jobs cannot reach NATS. Handovers go on, but the timeline stops.
+              runbook: Look for "NATS problem" in its log, and check the server, the password and the certificate.
+
+  - name: NATS refuses events
+    interval: 1m
+    input_series:
+      - series: tessera_events_dropped_total{job="tessera-jobs", reason="refused"}
+        values: 0 0 0 2 2
+      - series: tessera_events_dropped_total{job="tessera-jobs", reason="overflow"}
+        values: 7x4
+    alert_rule_test:
+      - { alertname: TesseraEventsDropped, eval_time: 2m }
+      - alertname: TesseraEventsDropped
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: info, job: tessera-jobs, reason: refused }
+            exp_annotations:
+              summary: tessera-jobs dropped events (refused).
+              runbook: For refused, give its NATS user the subject that its log names. Only the timeline is affected.
+
+  - name: config grows
+    interval: 1m
+    input_series:
+      - series: tessera_config_bytes{job="tessera-ingress-config", environment="prod"}
+        values: 838861x8
+      - series: tessera_config_bytes{job="tessera-ingress-config", environment="stage"}
+        values: 838860x8
+    alert_rule_test:
+      - { alertname: TesseraConfigNearLimit, eval_time: 4m }
+      - alertname: TesseraConfigNearLimit
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, environment: prod }
+            exp_annotations:
+              summary: The config of the environment prod is past 80% of 1 MiB.
+              runbook: Trim the largest Frontends or split the environment. Past the limit the newest are left out.
+
+  - name: a prune is held
+    interval: 1m
+    input_series:
+      - series: tessera_policy_prune_held{job="tessera-policy", policy_namespace="ops", policy="quotas"}
+        values: 1x8
+      - series: tessera_policy_prune_held{job="tessera-policy", policy_namespace="ops", policy="roles"}
+        values: 0x8
+    alert_rule_test:
+      - { alertname: TesseraPruneHeld, eval_time: 4m }
+      - alertname: TesseraPruneHeld
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, policy_namespace: ops, policy: quotas }
+            exp_annotations:
+              summary: A prune by the policy ops/quotas is held.
+              runbook: Read its status.pruning, then undo the edit or release the prune as that message says.
+
+  - name: SSO is degraded
+    interval: 1m
+    input_series:
+      - series: tessera_wellknown_degraded{job="tessera-readiness", environment="prod"}
+        values: 0 1x4
+      - series: tessera_wellknown_degraded{job="tessera-readiness", environment="stage"}
+        values: 0x5
+    alert_rule_test:
+      - { alertname: TesseraSsoDegraded, eval_time: 1m }
+      - alertname: TesseraSsoDegraded
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, environment: prod }
+            exp_annotations:
+              summary: The SSO server of the environment prod is degraded.
+              runbook: The environment's WellKnownDegraded condition names the failing targets and their causes.
