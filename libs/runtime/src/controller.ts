@@ -119,6 +119,7 @@ export class Controller {
     );
     const tookMs = performance.now() - started;
     metrics.reconcileTime.observe(this.#labels, tookMs / 1000);
+    metrics.queueWork.observe({ ...this.#labels, name: reconciler.name }, tookMs / 1000);
     metrics.reconciles.inc({ ...this.#labels, result });
     if (result === 'error') metrics.reconcileErrors.inc(this.#labels);
 

@@ -46,6 +46,11 @@ export function registerGauges(
     'Age of the oldest reconcile under way.',
     ({ queue }) => queue.longestTakenMs / 1000,
   );
+  perController(
+    'workqueue_unfinished_work_seconds',
+    'Sum of the ages of the reconciles under way.',
+    ({ queue }) => queue.totalTakenMs / 1000,
+  );
   perController('controller_runtime_active_workers', 'Reconciles under way.', ({ active }) => active);
   perController(
     'controller_runtime_max_concurrent_reconciles',

@@ -8,6 +8,7 @@ export interface Metrics {
   queueAdds: Counter<'name' | 'controller'>;
   queueRetries: Counter<'name' | 'controller'>;
   queueWait: Histogram<'name' | 'controller'>;
+  queueWork: Histogram<'name' | 'controller'>;
   requests: Counter<'code' | 'method' | 'host'>;
   changes: Counter<'kind' | 'result'>;
   writesSkipped: Counter<'kind'>;
@@ -50,6 +51,12 @@ export function createMetrics(registry: Registry): Metrics {
       'name',
       'controller',
     ),
+    queueWork: histogram(
+      'workqueue_work_duration_seconds',
+      'How long keys are worked on.',
+      'name',
+      'controller',
+    ),
     requests: counter('rest_client_requests_total', 'Requests to the API server.', 'code', 'method', 'host'),
     changes: counter('tessera_changes_total', 'What plans did to objects.', 'kind', 'result'),
     writesSkipped: counter(
@@ -82,4 +89,5 @@ export function startSeries(metrics: Metrics, controller: string): void {
   metrics.queueAdds.inc({ controller, name: controller }, 0);
   metrics.queueRetries.inc({ controller, name: controller }, 0);
   metrics.queueWait.zero({ controller, name: controller });
+  metrics.queueWork.zero({ controller, name: controller });
 }

@@ -50,3 +50,12 @@ test('a debounced key waits for quiet, but not beyond its maximum', () => {
   });
   expect(depths).toEqual([0, 0, 0, 1]);
 });
+
+test('the keys that are out have a longest and a total age', () => {
+  for (const key of ['a', 'b']) {
+    queue.add(key);
+    queue.take();
+    jest.advanceTimersByTime(1000);
+  }
+  expect([queue.longestTakenMs, queue.totalTakenMs]).toEqual([2000, 3000]);
+});

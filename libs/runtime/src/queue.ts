@@ -26,6 +26,12 @@ export class WorkQueue {
     return oldest ? performance.now() - oldest.since : 0;
   }
 
+  /** How long the keys that are out have been out, in all. */
+  get totalTakenMs(): number {
+    const now = performance.now();
+    return [...this.#taken.values()].reduce((sum, { since }) => sum + now - since, 0);
+  }
+
   add(key: string, priority: Priority = 'urgent'): void {
     const taken = this.#taken.get(key);
     if (taken) {
