@@ -7,4 +7,4 @@ export { LEASE_RULES, type Right, clusterRules, rightsOn } from './rbac';
 export * from './reconciler';
 export { describeRight, missingRights } from './rights-check';
 export { run } from './run';
-export { type Address, COMMON_FLAGS, addressFlag } from './settings';
+export { type Address, COMMON_FLAGS, addressFlag, takeoverFlags } from './settings';

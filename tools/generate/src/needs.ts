@@ -1,6 +1,14 @@
 import { ConditionChanged, type Contract, ObjectPruned, subjectOf } from '@tessera/events';
 import { type Kind, type Resource, resourceName } from '@tessera/objects';
-import { type App, COMMON_FLAGS, type Declaration, type Flags, flagNames, sourcesOf } from '@tessera/runtime';
+import {
+  type App,
+  COMMON_FLAGS,
+  type Declaration,
+  type Flags,
+  flagNames,
+  sourcesOf,
+  takeoverFlags,
+} from '@tessera/runtime';
 
 /** What the chart must know of a controller, beyond its roles. */
 export interface Needs {
@@ -25,7 +33,7 @@ export function resourcesOf(app: App): Resource[] {
 }
 
 export function flagsOf(app: App): Flags {
-  return { ...app.flags, ...COMMON_FLAGS };
+  return { ...app.flags, ...takeoverFlags(app), ...COMMON_FLAGS };
 }
 
 /** Those that it declares, and those that the runtime sends for it. */

@@ -1,5 +1,6 @@
 // These tests follow one installation from start to end, so they run in order.
 import { readdirSync } from 'node:fs';
+import { readTimeline } from '@tessera/events';
 import {
   SERVICE_MONITOR_CRD,
   openDefinition,
@@ -20,12 +21,19 @@ const APPS = shippedControllers();
 const cluster = useCluster({
   node: true,
   consul: true,
-  crds: () => [SERVICE_MONITOR_CRD, openDefinition('monitoring.coreos.com/v1', 'PrometheusRule', 'prometheusrules')],
+  crds: () => [
+    SERVICE_MONITOR_CRD,
+    openDefinition('monitoring.coreos.com/v1', 'PrometheusRule', 'prometheusrules'),
+  ],
 });
 const pods = {};
 let nats;
 
-const ref = (apiVersion, kind, name, namespace = NAMESPACE) => ({ apiVersion, kind, metadata: { name, namespace } });
+const ref = (apiVersion, kind, name, namespace = NAMESPACE) => ({
+  apiVersion,
+  kind,
+  metadata: { name, namespace },
+});
 const get = (...parts) => cluster.admin.get(ref(...parts));
 const deployment = (app) => get('apps/v1', 'Deployment', `tessera-${app}`);
 const secret = async (name) => decoded((await get('v1', 'Secret', name)).data);
@@ -38,7 +46,11 @@ const examples = (folder) =>
     .sort()
     .flatMap((file) => readManifests(shippedPath('deploy/examples', folder, file)));
 const untilUnready = (pod, cause) =>
-  until(`it is unready for ${cause}`, () => expect(pod.probe('readinessProbe')).rejects.toThrow(cause).then(() => true));
+  until(`it is unready for ${cause}`, () =>
+    expect(pod.probe('readinessProbe'))
+      .rejects.toThrow(cause)
+      .then(() => true),
+  );
 
 const legacyFrontend = {
   ...ref('cloud.redhat.com/v1alpha1', 'Frontend', 'legacy', 'default'),
@@ -138,7 +150,9 @@ describe('one release', () => {
 
     const leases = await cluster.admin.list('coordination.k8s.io/v1', 'Lease', NAMESPACE);
     expect(leases.map(({ spec }) => spec.holderIdentity.split('_')[0]).sort()).toEqual(
-      Object.values(pods).map(({ label }) => label).sort(),
+      Object.values(pods)
+        .map(({ label }) => label)
+        .sort(),
     );
   });
 
@@ -160,12 +174,16 @@ describe('one release', () => {
 
   test('lets the NATS user reader read the timeline', async () => {
     const { reader } = await secret('tessera-nats-passwords');
-    const first = await asNatsUser('reader', reader, async (connection) => {
-      const manager = await connection.jetstreamManager();
-      await manager.consumers.add('TESSERA', { durable_name: 'audit', ack_policy: 'explicit' });
-      return (await connection.jetstream().consumers.get('TESSERA', 'audit')).next();
-    });
-    expect(first.json()).toMatchObject({ specversion: '1.0' });
+    const events = [];
+    const settings = {
+      url: `tls://localhost:${nats.ports.nats.port}`,
+      user: 'reader',
+      password: reader,
+      caFile: cluster.site.write('nats-ca.crt', (await secret('tessera-nats-tls'))['ca.crt']),
+    };
+    for await (const { type } of readTimeline(settings)) events.push(type);
+    expect(events).toContain('dev.tessera.config.published.v1');
+    expect(nats.output()).not.toContain('Violation');
   });
 
   test.each([
@@ -174,16 +192,22 @@ describe('one release', () => {
     ['tessera-workloads', '$JS.API.STREAM.DELETE.TESSERA'],
     ['reader', 'tessera.condition.changed.shop.cart'],
   ])('has NATS refuse %s the subject %s', async (user, subject) => {
-    const refusal = await asNatsUser(user, (await secret('tessera-nats-passwords'))[user], async (connection) => {
-      const statuses = connection.status();
-      connection.publish(subject);
-      for await (const { permissionContext } of statuses) if (permissionContext) return permissionContext;
-    });
+    const refusal = await asNatsUser(
+      user,
+      (await secret('tessera-nats-passwords'))[user],
+      async (connection) => {
+        const statuses = connection.status();
+        connection.publish(subject);
+        for await (const { permissionContext } of statuses) if (permissionContext) return permissionContext;
+      },
+    );
     expect(refusal).toMatchObject({ operation: 'publish', subject });
   });
 
   test('has NATS refuse a client without a password', async () => {
-    await expect(asNatsUser(undefined, undefined, () => undefined)).rejects.toThrow('Authorization Violation');
+    await expect(asNatsUser(undefined, undefined, () => undefined)).rejects.toThrow(
+      'Authorization Violation',
+    );
   });
 
   test('lets ingress-config write an Ingress, and refuses jobs', async () => {
@@ -220,7 +244,11 @@ describe('one release', () => {
   });
 
   test('keeps its passwords and certificates through an upgrade', async () => {
-    const webhooks = ref('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'tessera-namespaces');
+    const webhooks = ref(
+      'admissionregistration.k8s.io/v1',
+      'ValidatingWebhookConfiguration',
+      'tessera-namespaces',
+    );
     const generated = async () => [
       await Promise.all(['tessera-nats-passwords', 'tessera-nats-tls', 'tessera-namespaces-tls'].map(secret)),
       (await cluster.admin.get(webhooks)).webhooks,
@@ -237,14 +265,25 @@ describe('one release', () => {
   test("has the API server trust the webhook's certificate under its Service's name", async () => {
     const name = 'tessera-namespaces';
     await cluster.admin.delete(ref('v1', 'Service', name));
-    await cluster.admin.create({ ...ref('v1', 'Service', name), spec: { type: 'ExternalName', externalName: 'localhost' } });
+    await cluster.admin.create({
+      ...ref('v1', 'Service', name),
+      spec: { type: 'ExternalName', externalName: 'localhost' },
+    });
     const value = pods.namespaces.ports.webhook.port;
     await cluster.admin.jsonPatch(
       ref('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', name),
-      [0, 1].map((index) => ({ op: 'replace', path: `/webhooks/${index}/clientConfig/service/port`, value })),
+      [
+        { op: 'replace', path: '/webhooks/0/clientConfig/service/port', value },
+        // Any namespace then reaches the webhook, but only once the API server has taken up the new port.
+        { op: 'remove', path: '/webhooks/0/matchConditions' },
+      ],
     );
-    // The API server takes these up a moment after it stores them.
-    await cluster.plane.apiServer.restart();
+    await until('the webhook is called', async () => {
+      await cluster.namespace('plain');
+      return /^controller_runtime_webhook_requests_total/m.test(
+        await pods.namespaces.get('metrics', '/metrics'),
+      );
+    });
     const orphan = { metadata: { name: 'orphan', labels: { 'accurate.cybozu.com/parent': 'nowhere' } } };
     await expect(cluster.admin.create({ apiVersion: 'v1', kind: 'Namespace', ...orphan })).rejects.toThrow(
       /"namespaces.tessera.dev" denied the request.*nowhere/,
@@ -257,7 +296,10 @@ describe('one release', () => {
     const rule = role.rules.find(({ resources }) => resources.includes('jobs'));
     rule.verbs = rule.verbs.filter((verb) => verb !== 'delete');
     await cluster.admin.merge(role, { rules: role.rules });
-    await untilUnready(await runController(cluster, await deployment('jobs'), nats), 'not allowed to delete jobs.batch');
+    await untilUnready(
+      await runController(cluster, await deployment('jobs'), nats),
+      'not allowed to delete jobs.batch',
+    );
   });
 
   test("leaves the CRDs, the users' resources and what they own when it is uninstalled", async () => {
@@ -283,7 +325,13 @@ describe('one release', () => {
 
 describe('a release for each team', () => {
   const values = { nats: { bundled: { existingSecret: 'passwords' } } };
-  const users = ['reader', 'tessera-workloads', 'tessera-ingress-config', 'tessera-jobs', 'tessera-readiness'];
+  const users = [
+    'reader',
+    'tessera-workloads',
+    'tessera-ingress-config',
+    'tessera-jobs',
+    'tessera-readiness',
+  ];
   const passwords = Object.fromEntries(users.map((user) => [user, `10 "${user}" \\n $HOME } # é`]));
 
   test('is refused a password that NATS could not read', async () => {

@@ -6,7 +6,8 @@ import { shippedPath } from '@tessera/testing';
 import { ALL_SEVEN, CHART, helm, render } from './helm';
 
 const nested = (path, value) => path.split('.').reduceRight((inner, key) => ({ [key]: inner }), value);
-const variables = ({ env }) => Object.fromEntries(env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom]));
+const variables = ({ env }) =>
+  Object.fromEntries(env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom]));
 const fromSecret = (name, key) => ({ secretKeyRef: { name, key } });
 const external = (values) => ({ only: ['jobs'], nats: { mode: 'external', external: values } });
 
@@ -34,14 +35,18 @@ test('by default there is nothing of namespaces and consul', async () => {
   expect(objects.filter((object) => /namespaces|consul/.test(object))).toEqual([]);
   expect(objects).toEqual(
     expect.arrayContaining(
-      ['ingress-config', 'jobs', 'policy', 'readiness', 'workloads'].map((app) => `Deployment tessera-${app}`),
+      ['ingress-config', 'jobs', 'policy', 'readiness', 'workloads'].map(
+        (app) => `Deployment tessera-${app}`,
+      ),
     ),
   );
 });
 
 test('only the CRDs of enabled controllers are installed', async () => {
   const off = { enabled: false };
-  const objects = await inventory({ controllers: { workloads: off, 'ingress-config': off, jobs: off, policy: off } });
+  const objects = await inventory({
+    controllers: { workloads: off, 'ingress-config': off, jobs: off, policy: off },
+  });
   expect(objects.filter((object) => object.startsWith('Custom'))).toEqual([
     'CustomResourceDefinition frontendenvironments.cloud.redhat.com',
   ]);
@@ -87,7 +92,11 @@ test("a controller's own false, zero and empty values win over the defaults", as
 });
 
 test('flags keep their values, whatever YAML or Kubernetes would make of them', async () => {
-  const flags = { 'max-prune': 1_000_000, 'evaluation-backoff': 0, 'template-function-denylist': 'a: $(B)\n- "c"' };
+  const flags = {
+    'max-prune': 1_000_000,
+    'evaluation-backoff': 0,
+    'template-function-denylist': 'a: $(B)\n- "c"',
+  };
   const { container } = await render({ controllers: { policy: { flags } } });
   expect(container('policy').args).toEqual(
     expect.arrayContaining([
@@ -136,12 +145,22 @@ test.each([
   ['password', { TESSERA_NATS_PASSWORD: fromSecret('logins', 'tessera-jobs') }, ['--nats-user=tessera-jobs']],
   ['token', { TESSERA_NATS_TOKEN: fromSecret('logins', 'tessera-jobs') }, []],
   ['creds', {}, ['--nats-creds-file=/etc/tessera/nats-creds-file/tessera-jobs']],
-])("a user's own NATS is entered with a %s and a client certificate", async (auth, env, args) => {
+])("a user's own NATS is entered with auth: %s and a client certificate", async (auth, env, args) => {
   const { container } = await render(
-    external({ url: 'tls://localhost', auth, existingSecret: 'logins', ca: { name: 'ca' }, clientCertificate: 'me' }),
+    external({
+      url: 'tls://localhost',
+      auth,
+      existingSecret: 'logins',
+      ca: { name: 'ca' },
+      clientCertificate: 'me',
+    }),
   );
   expect(variables(container('jobs'))).toMatchObject(env);
-  expect(container('jobs').args.filter((arg) => arg.startsWith('--nats')).sort()).toEqual(
+  expect(
+    container('jobs')
+      .args.filter((arg) => arg.startsWith('--nats'))
+      .sort(),
+  ).toEqual(
     [
       '--nats-ca-file=/etc/tessera/nats-ca-file/ca.crt',
       '--nats-cert-file=/etc/tessera/nats-cert-file/tls.crt',
@@ -178,17 +197,20 @@ test("cert-manager is asked for the webhook's certificate, and to inject its aut
 test.each([
   [{ source: 'cert-manager' }, {}],
   [{ source: 'secret', existingSecret: 'mine' }, { caBundle: '-----BEGIN CERTIFICATE-----\nAA==' }],
-])('with existing passwords and certificates of %j, rendering makes no Secret and repeats', async (tls, more) => {
-  const values = {
-    controllers: { namespaces: { enabled: true, certificate: { ...tls, ...more } } },
-    nats: { bundled: { existingSecret: 'passwords', tls } },
-  };
-  const [first, second] = await Promise.all([render(values), render(values)]);
-  expect(first.names('Secret')).toEqual([]);
-  expect(first.objects).toEqual(second.objects);
-});
+])(
+  'with existing passwords and certificates of %j, rendering makes no Secret and repeats',
+  async (tls, more) => {
+    const values = {
+      controllers: { namespaces: { enabled: true, certificate: { ...tls, ...more } } },
+      nats: { bundled: { existingSecret: 'passwords', tls } },
+    };
+    const [first, second] = await Promise.all([render(values), render(values)]);
+    expect(first.names('Secret')).toEqual([]);
+    expect(first.objects).toEqual(second.objects);
+  },
+);
 
-test.each([
+test.concurrent.each([
   ['controllers.wokloads', { enabled: true }, /\/controllers.*wokloads/],
   ['controllers.jobs.replicas', -1, '/controllers/jobs/replicas'],
   ['controllers.jobs.enabled', 'no', '/controllers/jobs/enabled'],
@@ -197,8 +219,16 @@ test.each([
   ['controllers.jobs.flags.concurrency', 0, '/controllers/jobs/flags/concurrency'],
   ['controllers.jobs.flags.watch-timeout', 'soon', '/controllers/jobs/flags/watch-timeout'],
   ['controllers.policy.flags.prune', 'maybe', '/controllers/policy/flags/prune'],
-  ['controllers.policy', { allNamespaces: true, watchNamespaces: ['a'] }, 'controllers.policy.watchNamespaces'],
-  ['controllers.jobs.autoscaling', { enabled: true, minReplicas: 9 }, 'controllers.jobs.autoscaling.minReplicas'],
+  [
+    'controllers.policy',
+    { allNamespaces: true, watchNamespaces: ['a'] },
+    'controllers.policy.watchNamespaces',
+  ],
+  [
+    'controllers.jobs.autoscaling',
+    { enabled: true, minReplicas: 9 },
+    'controllers.jobs.autoscaling.minReplicas',
+  ],
   ['controllers.jobs.resources.limits.memory', '512m', '/controllers/jobs/resources/limits/memory'],
   ['controllers.jobs.resources.limits.memory', 512, 'controllers.jobs.resources.limits.memory'],
   ['controllers.jobs.resources.requests.memory', '2Gi', 'controllers.jobs.resources.requests.memory'],

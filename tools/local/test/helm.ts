@@ -19,8 +19,11 @@ export async function helm(args, { values, cluster } = {}) {
   };
   const options = { env, maxBuffer: 1 << 26 };
   return new Promise((resolve, reject) => {
-    const child = execFile(program, values ? [...args, '--values=-'] : args, options, (error, out, complaint) =>
-      error ? reject(new Error(complaint || error.message)) : resolve(out),
+    const child = execFile(
+      program,
+      values ? [...args, '--values=-'] : args,
+      options,
+      (error, out, complaint) => (error ? reject(new Error(complaint || error.message)) : resolve(out)),
     );
     child.stdin.on('error', () => undefined).end(JSON.stringify(values));
   });

@@ -73,11 +73,14 @@ describe('with Prometheus scraping the local cluster', () => {
     await untilAnswered(`sum(job:tessera_ready:max) == ${cluster.controllers.length}`);
   }, 300_000);
 
-  test.each(panels)('the panel "$title" has data, with the labels of its legend', async ({ expr, legend }) => {
-    const [{ metric }] = await untilAnswered(expr);
-    const labels = [...legend.matchAll(/\{\{(\w+)\}\}/g)].map(([, label]) => label);
-    expect(Object.keys(metric)).toEqual(expect.arrayContaining(labels));
-  });
+  test.each(panels)(
+    'the panel "$title" has data, with the labels of its legend',
+    async ({ expr, legend }) => {
+      const [{ metric }] = await untilAnswered(expr);
+      const labels = [...legend.matchAll(/\{\{(\w+)\}\}/g)].map(([, label]) => label);
+      expect(Object.keys(metric)).toEqual(expect.arrayContaining(labels));
+    },
+  );
 
   test.each(rules.map((rule) => [rule.alert ?? rule.record, rule.expr]))(
     '%s names series and labels that exist',
@@ -93,7 +96,9 @@ describe('with Prometheus scraping the local cluster', () => {
 
   test("docs/metrics.md lists every metric but Node's own", async () => {
     const page = read('docs/metrics.md');
-    const served = (await Promise.all(cluster.controllers.map((controller) => controller.metrics()))).join('\n');
+    const served = (await Promise.all(cluster.controllers.map((controller) => controller.metrics()))).join(
+      '\n',
+    );
     const names = new Set(served.match(/(?<=^# TYPE )(?!nodejs_|process_)\w+/gm));
     expect([...names].filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
   });

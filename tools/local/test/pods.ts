@@ -5,7 +5,9 @@ import { dirname } from 'node:path';
 import { fetchText, kubeconfigFor, programPath, shippedPath } from '@tessera/testing';
 
 export const decoded = (data) =>
-  Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
+  Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]),
+  );
 
 let started = 0;
 
@@ -21,7 +23,10 @@ async function prepare({ admin, site }, workload, addresses) {
   const read = async (kind, name) =>
     (await admin.get({ apiVersion: 'v1', kind, metadata: { name, namespace } })).data;
   const { volumeMounts = [] } = container;
-  const places = [...volumeMounts.map(({ mountPath }) => [mountPath, site.path(name, mountPath)]), ...addresses];
+  const places = [
+    ...volumeMounts.map(({ mountPath }) => [mountPath, site.path(name, mountPath)]),
+    ...addresses,
+  ];
   const mapped = (text) => places.reduce((result, [from, to]) => result.replaceAll(from, to), text);
 
   for (const mount of volumeMounts) {
@@ -41,10 +46,13 @@ async function prepare({ admin, site }, workload, addresses) {
     else if (!secretKeyRef) variables[variable] = expand(value, variables);
     else {
       variables[variable] = decoded(await read('Secret', secretKeyRef.name))[secretKeyRef.key];
-      if (variables[variable] === undefined && !secretKeyRef.optional) throw new Error(`${variable} has no source`);
+      if (variables[variable] === undefined && !secretKeyRef.optional)
+        throw new Error(`${variable} has no source`);
     }
   }
-  const nothingInherited = Object.fromEntries(Object.keys(process.env).map((variable) => [variable, undefined]));
+  const nothingInherited = Object.fromEntries(
+    Object.keys(process.env).map((variable) => [variable, undefined]),
+  );
   return {
     name,
     container,
@@ -79,7 +87,9 @@ export async function runNats(cluster, statefulSet) {
 
 /** Copies what the Dockerfile's last stage copies into `root`, and returns its entry point's arguments. */
 function unpackImage(app, root) {
-  const lastStage = readFileSync(shippedPath('deploy/Dockerfile'), 'utf8').split(/^FROM /m).at(-1);
+  const lastStage = readFileSync(shippedPath('deploy/Dockerfile'), 'utf8')
+    .split(/^FROM /m)
+    .at(-1);
   for (const [, from, to] of lastStage.matchAll(/^COPY --from=build \/src\/(\S+) (\S+)$/gm)) {
     mkdirSync(dirname(root + to), { recursive: true });
     copyFileSync(shippedPath(from.replace('${APP}', app)), root + to);
