@@ -96,3 +96,17 @@ test("an oversized segment that the shell refers to is its author's fault", () =
   const plan = planned([shell, big]);
   expect([plan.faults, plan.menu.length]).toEqual([{ 'apps/big': ['ConfigTooLarge'] }, 1]);
 });
+
+test('a menu that names thousands of Frontends is filled from the oldest, up to the limit', () => {
+  const names = Array.from({ length: 5000 }, (_, index) => `app-${String(index).padStart(4, '0')}`);
+  const group = { groupId: 'all', navItems: names.map((name) => ref(name, 's')) };
+  const plan = planned([
+    frontend('chrome', { bundleSegments: [placed([group])] }),
+    ...names.map((name) => frontend(name, { navigationSegments: [offered('s', [link('x'.repeat(60))])] })),
+  ]);
+  const shown = plan.menu[0].navItems;
+  const itemBytes = JSON.stringify(shown[0]).length + 1;
+  expect(MAX_CONFIG_BYTES - plan.documents.bytes).toBeLessThan(itemBytes);
+  expect(plan.documents.bytes).toBeLessThanOrEqual(MAX_CONFIG_BYTES);
+  expect(Object.keys(plan.faults)).toEqual(names.slice(shown.length).map((name) => `apps/${name}`));
+});
