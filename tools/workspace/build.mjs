@@ -36,6 +36,8 @@ async function bundle(name, entryPoint) {
       platform: 'node',
       format: 'esm',
       target: 'node20.19',
+      // Its Node build reads an environment variable for every token, which takes a third of the parsing time.
+      alias: { yaml: './node_modules/yaml/browser/index.js' },
       metafile: true,
       write: false,
       logLevel: 'error',

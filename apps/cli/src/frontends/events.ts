@@ -79,9 +79,9 @@ function natsSettings(flags: EventsFlags): NatsSettings {
   };
 }
 
-/** The local cluster describes itself beside its kubeconfig. */
+/** The local cluster describes itself in the folder above its kubeconfig. */
 function localNatsUrl(kubeconfig: string | undefined): string | undefined {
-  const file = kubeconfig && join(dirname(kubeconfig), 'cluster.json');
+  const file = kubeconfig && join(dirname(kubeconfig), '../cluster.json');
   if (!file || !existsSync(file)) return undefined;
   try {
     return (JSON.parse(readFileSync(file, 'utf8')) as { nats?: { url?: string } }).nats?.url;
