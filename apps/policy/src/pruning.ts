@@ -33,10 +33,7 @@ async function currentPolicies(
   policy: Stored<Policy>,
 ): Promise<Policy[]> {
   const { cluster } = station.host;
-  const lists = station.sources.policies.map((source) =>
-    context.live.list({ ...source, metadataOnly: true }),
-  );
-  const listed = (await Promise.all(lists)).flatMap(({ items }) => items);
+  const listed = await station.census.since(policy);
   const { uid, generation } = policy.metadata;
   if (!listed.some(({ metadata }) => metadata.uid === uid && metadata.generation === generation)) {
     throw new StaleError('the policy has changed');

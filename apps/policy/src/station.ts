@@ -10,6 +10,7 @@ import {
   selectsNamespace,
 } from '@tessera/policy-plan';
 import type { Host } from '@tessera/runtime';
+import { Census } from './census';
 import { type Sources, declarationFor } from './declaration';
 import { type PolicyFlags, policyNamespaces } from './flags';
 import { PolicyMetrics } from './metrics';
@@ -23,6 +24,7 @@ export interface Station {
   target: Cache;
   namespaces: Informer<Namespace>;
   objects: WatchedObjects;
+  census: Census;
   /** For each policy of this replica's share. */
   memories: Map<string, Memory>;
   metrics: PolicyMetrics;
@@ -80,9 +82,11 @@ export async function openStation(flags: PolicyFlags, host: Host): Promise<Stati
     name: flags.deploymentName,
     namespace: flags.deploymentNamespace ?? flags.leaseNamespace,
   };
+  const sources = sourcesFor(policyNamespaces(flags), deployment);
   const station: Station = {
     host,
-    sources: sourcesFor(policyNamespaces(flags), deployment),
+    sources,
+    census: new Census(host.cluster, sources.policies),
     target,
     // Not a declared source: those must be complete before anything runs, and uninstalling needs no target.
     namespaces: target.acquire<Namespace>({

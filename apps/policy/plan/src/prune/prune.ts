@@ -33,7 +33,7 @@ export interface PruneInput extends Surroundings {
    */
   policies(): Promise<readonly Policy[]>;
   /** Told of each object that is deleted, or with a `skip`, left in place. */
-  report(object: KubeObject, skip?: Skip): Promise<void>;
+  report: (object: KubeObject, skip?: Skip) => Promise<void>;
 }
 
 export interface PruneResult {
