@@ -4,12 +4,20 @@ import { FrontendEnvironments, Frontends } from '@tessera/frontend-api';
 import { crdOf, typeOf } from '@tessera/objects';
 import { ConfigurationPolicies } from '@tessera/policy-plan';
 import { SYSTEM_NAMESPACE, kubeconfigFor, shippedPath, until, useCluster } from '@tessera/testing';
-import { EAGER, FINALIZER, MARK, deployment, must, relatedTo, siteIn } from './site';
+import {
+  EAGER,
+  FINALIZER,
+  MARK,
+  deployment,
+  must,
+  relatedTo,
+  siteIn,
+  ifCreated,
+  inform,
+  wanting,
+} from './site';
 
 const cluster = useCluster({ args: { policy: EAGER } });
-const ifCreated = { pruneObjectBehavior: 'DeleteIfCreated' };
-const inform = { remediationAction: 'inform' };
-const wanting = (site, ...names) => names.map((name) => must(site.configMap(name)));
 const kubeconfigVia = ({ url }) =>
   cluster.site.write('target.kubeconfig', kubeconfigFor(url, cluster.plane.tls.cert, cluster.plane.token));
 

@@ -1,6 +1,18 @@
 import { openDefinition, until, useCluster } from '@tessera/testing';
 import { connect } from 'nats';
-import { EAGER, LABEL, MARK, messagesOf, must, refuse, relatedTo, siteIn } from './site';
+import {
+  EAGER,
+  LABEL,
+  MARK,
+  messagesOf,
+  must,
+  refuse,
+  relatedTo,
+  siteIn,
+  ifCreated,
+  inform,
+  wanting,
+} from './site';
 
 // Two replicas, so that policies which depend on each other are often in different hands.
 const cluster = useCluster({
@@ -9,10 +21,7 @@ const cluster = useCluster({
   nats: true,
   args: { policy: [...EAGER, '--max-prune=3'] },
 });
-const ifCreated = { pruneObjectBehavior: 'DeleteIfCreated' };
 const all = { pruneObjectBehavior: 'DeleteAll' };
-const inform = { remediationAction: 'inform' };
-const wanting = (site, ...names) => names.map((name) => must(site.configMap(name)));
 
 const published = [];
 let nats;

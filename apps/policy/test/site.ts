@@ -6,6 +6,11 @@ export const MARK = 'policy.tessera.dev/created-by';
 export const LABEL = 'policy.tessera.dev/policy';
 export const EAGER = ['--evaluation-backoff=0', '--evaluation-concurrency=8'];
 
+export const inform = { remediationAction: 'inform' };
+export const ifCreated = { pruneObjectBehavior: 'DeleteIfCreated' };
+
+export const base64 = (text) => Buffer.from(text).toString('base64');
+export const wanting = (site, ...names) => names.map((name) => must(site.configMap(name)));
 export const must = (objectDefinition, options = {}) => ({
   complianceType: 'musthave',
   objectDefinition,
@@ -37,10 +42,10 @@ export async function siteIn(cluster, labels?) {
       },
     });
   /** Waits for a status of the present generation that passes `check`. */
-  const evaluated = (ref, check = (_policy) => undefined) =>
+  const evaluated = (ref, check?) =>
     cluster.untilObject(ref, (stored) => {
       expect(stored.status?.lastEvaluatedGeneration).toBe(stored.metadata.generation);
-      return check(stored);
+      return check?.(stored);
     });
   /** Waits until nothing is left to enforce or to prune. */
   const settled = (ref) =>
