@@ -1,4 +1,4 @@
-import { openDefinition, until } from '@tessera/testing';
+import { openDefinition } from '@tessera/testing';
 import { base64, historyOf, messagesOf, must, siteIn } from '../site';
 
 export function badInput(cluster) {
