@@ -175,6 +175,32 @@ test.concurrent("D22: drift is repaired, and others' annotations stay", async ()
   expect(metadata.annotations.note).toBe('mine');
 });
 
+test.concurrent("D22: a Service's port that was given another number is put back", async () => {
+  const site = await openSite(cluster);
+  await site.serve();
+  const { spec } = await get(site.service());
+  await cluster.admin.merge(site.service(), { spec: { ports: [{ name: 'public', port: 81 }] } });
+  await cluster.untilObject(site.service(), (live) => expect(live.spec).toEqual(spec));
+});
+
+test.concurrent("D22: a probe of another type is put back, and somebody's variable stays", async () => {
+  const site = await openSite(cluster);
+  await site.serve();
+  const before = containerOf(await get(site.deployment()));
+  const extra = { name: 'EXTRA', value: 'mine' };
+  await cluster.admin.jsonPatch(site.deployment(), [
+    {
+      op: 'replace',
+      path: '/spec/template/spec/containers/0/livenessProbe',
+      value: { tcpSocket: { port: 1 } },
+    },
+    { op: 'add', path: '/spec/template/spec/containers/0/env/-', value: extra },
+  ]);
+  await cluster.untilObject(site.deployment(), (live) =>
+    expect(containerOf(live)).toEqual({ ...before, env: [...before.env, extra] }),
+  );
+});
+
 test.concurrent('D22: a stripped label is put back without a rollout', async () => {
   const site = await openSite(cluster, { restartOnConfigChange: 'all' });
   await site.serve();

@@ -18,7 +18,7 @@ import {
   typeOf,
 } from '@tessera/objects';
 import { appliedFields, fieldsAt, ownsEveryField } from './field-set';
-import { everythingOf } from './takeover';
+import { everythingOf, substitutesIn } from './takeover';
 import { StaleError, type Writer } from './writer';
 
 /** Holds the hash of the body last applied. */
@@ -85,9 +85,12 @@ export function withAppliedHash(body: KubeObject): KubeObject {
   return { ...body, metadata: { ...body.metadata, annotations } };
 }
 
+function hashOf({ metadata }: KubeObject): string | undefined {
+  return metadata.annotations?.[APPLIED_ANNOTATION];
+}
+
 /** Whether `manager` last applied this very body, and nobody has changed a field of it since. */
 export function isApplied(live: KubeObject, hashedBody: KubeObject, manager: string): boolean {
-  const hashOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[APPLIED_ANNOTATION];
   return hashOf(live) === hashOf(hashedBody) && ownsEveryField(appliedFields(live, manager), hashedBody);
 }
 
@@ -145,7 +148,14 @@ async function bringTo(
     const held = { ...typeOf(kind), metadata: nameOnly(live.metadata), ...field };
     await writer.apply(kind, live, held, { exact: true, managerSuffix: 'handover' });
   }
-  return { result: 'configured', object: await writer.apply(kind, live, body) };
+  const object = await writer.apply(kind, live, body).catch(async (error: unknown) => {
+    if (!isInvalid(error) || hashOf(live) !== hashOf(body)) throw error;
+    // This body was stored before, so it clashes with a manual edit, which an apply alone cannot remove.
+    const claimed = await writer.takeOver(kind, live, substitutesIn(live, body));
+    if (claimed === live) throw error;
+    return writer.apply(kind, claimed, body);
+  });
+  return { result: 'configured', object };
 }
 
 async function prune(
@@ -189,6 +199,13 @@ function unlessRefused(target: Pick<Change, 'kind' | 'name'>, write: Promise<Cha
       message: `${object} was refused: ${error.message}`,
     };
   });
+}
+
+/** The server's own validation found fault with a field. Unlike a policy or a quota, it says the same every time. */
+function isInvalid(error: unknown): boolean {
+  if (!hasCode(error, 422) || error.message.startsWith('admission webhook')) return false;
+  const causes = error.status.details?.causes ?? [];
+  return causes.length > 0 && causes.every(({ field }) => field);
 }
 
 function takenBy(live: KubeObject): string {

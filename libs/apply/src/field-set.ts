@@ -30,7 +30,7 @@ function owns(node: FieldSet | undefined, value: unknown): boolean {
   if (!node) return false;
   // A leaf: a scalar, or a list or map that is owned whole.
   if (Object.keys(node).length === 0) return true;
-  if (Array.isArray(value)) return value.every((item) => owns(itemNode(node, item), item));
+  if (Array.isArray(value)) return value.every((item) => owns(node[itemKey(node, item)], item));
   return !isRecord(value) || Object.entries(value).every(([name, field]) => owns(node[`f:${name}`], field));
 }
 
@@ -39,7 +39,8 @@ function isEmpty(value: unknown): boolean {
   return value === undefined || value === null || (isRecord(value) && Object.values(value).every(isEmpty));
 }
 
-function itemNode(list: FieldSet, item: unknown): FieldSet | undefined {
+/** Empty if the list has no such item. */
+function itemKey(list: FieldSet, item: unknown): string {
   const match = Object.keys(list).find((key) => {
     if (key === '.') return false;
     const identity: unknown = JSON.parse(key.slice(2));
@@ -49,7 +50,24 @@ function itemNode(list: FieldSet, item: unknown): FieldSet | undefined {
       ([name, value]) => item[name] === undefined || item[name] === value,
     );
   });
-  return match === undefined ? undefined : list[match];
+  return match ?? '';
+}
+
+/**
+ * The part of `theirs` that stands where a field of `value` has gone, such as a port under another number, or a
+ * probe of another type. `present` is what all managers own together.
+ */
+export function substitutes(theirs: FieldSet, present: FieldSet, value: unknown): FieldSet {
+  if (typeof value !== 'object' || value === null || Object.keys(present).length === 0) return {};
+  const parts = Object.entries(value as Record<string, unknown>)
+    .filter(([, part]) => !isEmpty(part))
+    .map(([name, part]) => ({ key: Array.isArray(value) ? itemKey(present, part) : `f:${name}`, part }));
+  if (parts.some(({ key }) => !present[key])) return theirs;
+  return Object.fromEntries(
+    parts
+      .map(({ key, part }) => [key, substitutes(theirs[key] ?? {}, present[key] ?? {}, part)] as const)
+      .filter(([, found]) => Object.keys(found).length > 0),
+  );
 }
 
 export function union(a: FieldSet, b: FieldSet): FieldSet {

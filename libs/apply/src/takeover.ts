@@ -1,5 +1,5 @@
 import type { FieldSet, KubeObject, ManagedFieldsEntry } from '@tessera/objects';
-import { difference, union } from './field-set';
+import { difference, substitutes, union } from './field-set';
 
 /** Picks the paths to take from another manager's entry: all of its `fieldsV1`, a part, or nothing. */
 export type Claim = (entry: ManagedFieldsEntry) => FieldSet | undefined;
@@ -8,6 +8,13 @@ export type Claim = (entry: ManagedFieldsEntry) => FieldSet | undefined;
 export function everythingOf(manager: string, subresource?: string): Claim {
   return (entry) =>
     entry.manager === manager && entry.subresource === subresource ? entry.fieldsV1 : undefined;
+}
+
+/** What others put into `spec` in place of a part of `body`. What they merely added elsewhere is not claimed. */
+export function substitutesIn(live: KubeObject, body: KubeObject & { spec?: unknown }): Claim {
+  const present = (live.metadata.managedFields ?? []).map(({ fieldsV1 = {} }) => fieldsV1).reduce(union, {});
+  return ({ subresource, fieldsV1 = {} }) =>
+    subresource ? undefined : substitutes(fieldsV1, present, { spec: body.spec });
 }
 
 /** The object's managedFields with the claimed paths moved to `manager`, or undefined if nothing is claimed. */
