@@ -46,9 +46,12 @@ export interface Convergence {
   inventory: Inventory;
   /** The field manager of the program that made these objects before. */
   formerManager?: string;
+  /** The writes that the server has found invalid. Those of `before` are not sent again; `now` is filled in. */
+  invalid?: { before?: ReadonlyMap<string, Change>; now: Map<string, Change> };
 }
 
 type Wanted = Exclude<Step, { action: 'keep' }>;
+type Target = Pick<Change, 'kind' | 'name'>;
 const STEPS_AT_ONCE = 8;
 
 /**
@@ -66,7 +69,7 @@ export async function converge(steps: readonly Step[], run: Convergence): Promis
       if (step.action === 'keep' || (step.needsPrevious && previous && !isDone(await previous))) {
         return { ...target, result: 'kept' };
       }
-      return unlessRefused(target, ensure(step, run));
+      return ensureUnlessInvalid(step, target, run);
     };
     changes.push(take());
   }
@@ -92,6 +95,22 @@ function hashOf({ metadata }: KubeObject): string | undefined {
 /** Whether `manager` last applied this very body, and nobody has changed a field of it since. */
 export function isApplied(live: KubeObject, hashedBody: KubeObject, manager: string): boolean {
   return hashOf(live) === hashOf(hashedBody) && ownsEveryField(appliedFields(live, manager), hashedBody);
+}
+
+async function ensureUnlessInvalid(step: Wanted, target: Target, run: Convergence): Promise<Change> {
+  const { before, now } = run.invalid ?? {};
+  const version = run.inventory.cached(step.kind, target.name)?.metadata.resourceVersion;
+  const writeId = (): string => sha256(canonicalJson([step.body, version ?? null]));
+  const known = before?.get(writeId());
+  if (known) {
+    now?.set(writeId(), known);
+    return known;
+  }
+  return ensure(step, run).catch((error: unknown) => {
+    const change = refusalOf(target, error);
+    if (isInvalid(error)) now?.set(writeId(), change);
+    return change;
+  });
 }
 
 async function ensure(step: Wanted, run: Convergence): Promise<Change> {
@@ -182,23 +201,22 @@ async function prune(
     const deletion = writer
       .delete(kind, object)
       .then((deleted): Change => ({ ...target, result: deleted ? 'deleted' : 'gone' }));
-    changes.push(await unlessRefused(target, deletion));
+    changes.push(await deletion.catch((error: unknown) => refusalOf(target, error)));
   }
   return changes;
 }
 
-function unlessRefused(target: Pick<Change, 'kind' | 'name'>, write: Promise<Change>): Promise<Change> {
-  return write.catch((error: unknown): Change => {
-    // 500 is how the server reports a webhook that is down, and a body that it cannot store.
-    if (!hasCode(error, 500) && !isRefusal(error)) throw error;
-    const object = describe({ kind: target.kind.kind, metadata: target.name });
-    return {
-      ...target,
-      result: 'failed',
-      reason: 'WriteRefused',
-      message: `${object} was refused: ${error.message}`,
-    };
-  });
+/** Throws any error that is no refusal. */
+function refusalOf(target: Target, error: unknown): Change {
+  // 500 is how the server reports a webhook that is down, and a body that it cannot store.
+  if (!hasCode(error, 500) && !isRefusal(error)) throw error;
+  const object = describe({ kind: target.kind.kind, metadata: target.name });
+  return {
+    ...target,
+    result: 'failed',
+    reason: 'WriteRefused',
+    message: `${object} was refused: ${error.message}`,
+  };
 }
 
 /** The server's own validation found fault with a field. Unlike a policy or a quota, it says the same every time. */

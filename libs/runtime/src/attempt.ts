@@ -29,12 +29,16 @@ export interface KeyMemory {
   provisionalSince?: number;
   /** The objects that the last plan had to look up by name. */
   taken?: Set<string>;
+  /** The writes of the last plan that the server found invalid, and when they are worth sending again. */
+  invalid?: { writes: Map<string, Change>; retryAt: number };
   /** The warnings that the last reconcile raised. */
   warned?: Set<string>;
 }
 
 /** How long a key waits for the caches to show its own writes. */
 const CATCH_UP_MS = 10_000;
+/** An invalid write stays so until the plan or the object changes, or else a CRD or a mutating webhook does. */
+const INVALID_RETRY_MS = 10 * 60_000;
 
 /** One reconcile of one object: its finalizer, the reconciler's own work, then status and events. */
 export class Attempt {
@@ -43,6 +47,7 @@ export class Attempt {
   readonly #warned = new Set<string>();
   #object: Stored;
   #refused = false;
+  #invalidForMs: number | undefined;
 
   constructor(
     private readonly reconciler: Reconciler,
@@ -76,7 +81,7 @@ export class Attempt {
     const outcome = await this.#decide();
     const heldMs = 'untouched' in outcome ? undefined : await this.#conclude(outcome);
     this.memory.warned = this.#warned.size > 0 ? this.#warned : undefined;
-    const delays = [outcome.requeueAfterMs, heldMs].filter((ms) => ms !== undefined);
+    const delays = [outcome.requeueAfterMs, heldMs, this.#invalidForMs].filter((ms) => ms !== undefined);
     return {
       retry: outcome.retry || this.#refused,
       requeueAfterMs: delays.length > 0 ? Math.min(...delays) : undefined,
@@ -177,18 +182,25 @@ export class Attempt {
     const context = this.#context;
     const taken = { before: this.memory.taken, now: new Set<string>() };
     const inventory = inventoryOf(this.#object, this.reconciler, context, taken);
-    const changes = await converge(steps, { writer: context.writer, inventory, formerManager });
+    const known = (this.memory.invalid?.retryAt ?? 0) > performance.now() ? this.memory.invalid : undefined;
+    const invalid = { before: known?.writes, now: new Map<string, Change>() };
+    const changes = await converge(steps, { writer: context.writer, inventory, formerManager, invalid });
     this.memory.taken = taken.now;
+    const retryAt = known?.retryAt ?? performance.now() + INVALID_RETRY_MS;
+    this.memory.invalid = invalid.now.size > 0 ? { writes: invalid.now, retryAt } : undefined;
+    this.#invalidForMs = this.memory.invalid && retryAt - performance.now();
+    const [repeated, lasting] = [new Set(known?.writes.values()), new Set(invalid.now.values())];
     for (const change of changes) {
       const { kind, name, result } = change;
       if (result === 'unchanged') metrics.writesSkipped.inc({ kind: kind.kind });
-      if (result === 'unchanged' || result === 'kept' || result === 'gone') continue;
+      if (result === 'unchanged' || result === 'kept' || result === 'gone' || repeated.has(change)) continue;
       metrics.changes.inc({ kind: kind.kind, result });
       const object = describe({ kind: kind.kind, metadata: name });
       if (result === 'failed')
         context.log.warn({ object, reason: change.reason, detail: change.message }, 'not applied');
       else context.log.info({ object, action: result }, 'applied');
-      if (result === 'failed' && change.reason === 'WriteRefused') this.#refused = true;
+      if (result === 'failed' && change.reason === 'WriteRefused' && !lasting.has(change))
+        this.#refused = true;
       if (result === 'deleted')
         context.publish(
           announce(ObjectPruned, { target: { ...typeOf(kind), ...name }, reason: 'NoLongerWanted' }),

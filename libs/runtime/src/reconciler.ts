@@ -55,7 +55,8 @@ export interface Context<C extends string = string> extends ClusterAccess {
   fence(): void;
   /**
    * Brings the declared `owns` kinds to the plan, and deletes this object's others. Returns one change per step, in
-   * order, then those of pruning. A refused write is retried with backoff. Not calling it changes nothing.
+   * order, then those of pruning. A refused write is retried with backoff, and an invalid one after ten minutes.
+   * Not calling it changes nothing.
    */
   applyPlan(steps: readonly Step[]): Promise<Change[]>;
   /** A live check that the kind's CRD is missing or being deleted, so that its objects vanish by no user's wish. */

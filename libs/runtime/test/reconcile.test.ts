@@ -99,6 +99,18 @@ describe('a plan', () => {
     await cluster.untilGone(object);
   });
 
+  test.concurrent('sends an invalid write once, and the mended one at once', async () => {
+    const namespace = await cluster.namespace();
+    const object = await cluster.admin.apply(widget(namespace, 'w', { data: { 'bad key': '' } }));
+    await cluster.untilCondition(object, 'Made', 'False', 'WriteRefused');
+    await cluster.admin.merge(object, { spec: { crash: false } });
+    await cluster.untilCondition(object, 'Made', 'False', 'WriteRefused');
+    await cluster.audit.untilQuiet({ namespace, ms: 500 });
+    expect(cluster.audit.writes({ namespace, resource: 'configmaps' })).toHaveLength(1);
+    await cluster.admin.merge(object, { spec: { data: { 'bad key': null, good: '' } } });
+    await cluster.untilCondition(object, 'Made');
+  });
+
   test.concurrent('follows what it read, even before that exists', async () => {
     const { namespace, child } = await made({ from: 'source' });
     await cluster.admin.apply(configMap(namespace, 'source', { copied: 'yes' }));
