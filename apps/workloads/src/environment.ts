@@ -9,7 +9,7 @@ import { Namespaces, isFailed, isOwnedBy } from '@tessera/objects';
 import { type ConditionsOf, type Reconciler, declare } from '@tessera/runtime';
 import { afterPlan, headersFinding, planProxy, proxyFinding } from '@tessera/workloads-plan';
 import { isAutoscaled, watchAutoscalers } from './autoscalers';
-import { environments, namespaces, proxyDeployments, proxySecrets, proxyServices } from './sources';
+import { environments, lacksNamespace, proxyDeployments, proxySecrets, proxyServices } from './sources';
 
 export const environmentDeclaration = declare({
   name: 'reverse-proxy',
@@ -32,8 +32,7 @@ export function environmentReconciler(
       const live = {
         deployment: found && isOwnedBy(found, environment) ? found : undefined,
         autoscaled: isAutoscaled(context.caches, name),
-        namespaceMissing:
-          callsForProxy(environment) && !(await context.follow(namespaces)).get({ name: name.namespace }),
+        namespaceMissing: callsForProxy(environment) && (await lacksNamespace(context, name.namespace)),
       };
       const { steps, failure } = planProxy(environment, s3, live);
       const changes = await context.applyPlan(steps);

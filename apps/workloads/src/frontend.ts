@@ -41,7 +41,7 @@ import {
 import { isAutoscaled } from './autoscalers';
 import { frontendWatches } from './frontend-watches';
 import type { FrontendMetrics } from './metrics';
-import { deployments, environments, frontends, monitors, namespaces, services } from './sources';
+import { deployments, environments, frontends, lacksNamespace, monitors, services } from './sources';
 import { upstreamsPart } from './takeover';
 
 export const frontendDeclaration = declare({
@@ -136,7 +136,7 @@ async function lookAt(
   if (!environment || !callsForSharedMonitor(frontend, environment)) return live;
   return {
     ...live,
-    monitoringNamespaceMissing: !(await context.follow(namespaces)).get({ name: monitoringNamespace }),
+    monitoringNamespaceMissing: await lacksNamespace(context, monitoringNamespace),
     sharedMonitors: sharedMonitorNames(frontend.metadata).flatMap(
       (monitor) => caches.of(monitors).get({ namespace: monitoringNamespace, name: monitor }) ?? [],
     ),

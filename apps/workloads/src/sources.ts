@@ -17,7 +17,9 @@ import {
   Secrets,
   Services,
   hasLabel,
+  isTerminating,
 } from '@tessera/objects';
+import type { ClusterAccess } from '@tessera/runtime';
 import { ServiceMonitors } from '@tessera/workloads-plan';
 
 const ofFrontends = <T extends KubeObject>(kind: Kind<T>): Source<T> => ({
@@ -52,7 +54,13 @@ function withoutContributions({
 
 export const frontends: Source<Frontend> = { kind: Frontends, trim: withoutContributions };
 export const environments: Source<FrontendEnvironment> = { kind: FrontendEnvironments };
-export const namespaces: Source = { kind: Namespaces, metadataOnly: true };
+const namespaces: Source = { kind: Namespaces, metadataOnly: true };
+
+/** One that is being deleted counts as missing: it takes no new objects, and may linger for days. */
+export async function lacksNamespace(cluster: ClusterAccess, name: string): Promise<boolean> {
+  const found = (await cluster.follow(namespaces)).get({ name });
+  return !found || isTerminating(found);
+}
 
 export const deployments = ofFrontends(Deployments);
 export const services = ofFrontends(Services);

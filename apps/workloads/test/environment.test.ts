@@ -47,6 +47,22 @@ describe('the reverse proxy', () => {
     await untilProxy(site);
   });
 
+  test.concurrent('it is not made in a namespace that is being deleted', async () => {
+    const site = await openSite(cluster);
+    const hold = site.ref('v1', 'ConfigMap', 'hold');
+    await cluster.admin.create({
+      ...hold,
+      metadata: { ...hold.metadata, finalizers: ['example.test/hold'] },
+    });
+    await cluster.admin.delete({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: site.namespace } });
+    await cluster.untilCondition(
+      await site.configure(proxied),
+      'ReverseProxyReady',
+      'False',
+      'NamespaceNotFound',
+    );
+  });
+
   test.concurrent("D30: it does not start on somebody else's Secret", async () => {
     const site = siteIn(cluster, await cluster.namespace());
     const [deployment, , secret] = proxyOf(site);
