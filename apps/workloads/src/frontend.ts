@@ -32,6 +32,7 @@ import {
   type Summary,
   afterPlan,
   callsForSharedMonitor,
+  finalizerFindings,
   monitoringNamespace,
   planFrontend,
   sharedMonitorNames,
@@ -68,6 +69,9 @@ export function frontendReconciler(metrics: FrontendMetrics): Reconciler<Fronten
     holdFinalizer: ({ spec }) => (spec?.disabled ? 'leave' : 'add'),
     reconcile: (frontend, context) => reconcile(frontend, context, metrics.begin(frontend)),
     finalize: deleteSharedMonitors,
+    finalizerRefused: ({ message }) => ({
+      conditions: { FrontendsReady: 'kept', ...finalizerFindings(message) },
+    }),
     forget: (key) => metrics.forget(key),
   };
 }

@@ -80,6 +80,38 @@ test.concurrent('a refused write is reported, and holds back only that object', 
   await site.serve();
 });
 
+test.concurrent('a refused finalizer is reported, until the policy goes', async () => {
+  const site = await openSite(cluster);
+  const paused = await site.frontend({ disabled: true });
+  const common = { apiVersion: 'admissionregistration.k8s.io/v1', metadata: { name: site.namespace } };
+  const binding = { ...common, kind: 'ValidatingAdmissionPolicyBinding' };
+  const rule = { apiGroups: ['*'], apiVersions: ['*'], operations: ['UPDATE'], resources: ['frontends'] };
+  await cluster.admin.applyAll([
+    {
+      ...common,
+      kind: 'ValidatingAdmissionPolicy',
+      spec: {
+        matchConstraints: {
+          namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': site.namespace } },
+          resourceRules: [rule],
+        },
+        validations: [{ expression: '!has(object.metadata.finalizers)', message: 'no finalizers here' }],
+      },
+    },
+    { ...binding, spec: { policyName: site.namespace, validationActions: ['Deny'] } },
+  ]);
+  const patch = ['--dry-run=server', '--type=merge', '-p', '{"metadata":{"finalizers":["example.test/a"]}}'];
+  await until('the policy is in force', () =>
+    cluster.kubectl(['patch', 'frontends', 'cart', '-n', site.namespace, ...patch]).then(
+      () => false,
+      ({ message }) => message.includes('no finalizers here'),
+    ),
+  );
+  expect(await untilFailed(await site.frontend())).toMatch(/^metadata.finalizers: .*no finalizers here/);
+  await cluster.admin.delete(binding);
+  await cluster.untilCondition(paused, 'ReconciliationFailed', 'False');
+});
+
 test.concurrent('D11: a new hash rolls the shell and no other Frontend', async () => {
   const site = await openSite(cluster);
   await Promise.all([site.serve(), site.serve({}, { name: 'chrome' })]);

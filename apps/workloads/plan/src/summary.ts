@@ -70,6 +70,16 @@ export function summarize(observed: Observed): Summary {
   };
 }
 
+/** The conditions of a Frontend whose finalizer the server will not add or remove, so that nothing else is done. */
+export function finalizerFindings(cause: string): Omit<Summary['conditions'], 'FrontendsReady'> {
+  const message = `metadata.finalizers: the change was refused: ${cause}`;
+  return {
+    ReconciliationFailed: { status: 'True', reason: 'Error', message, warn: true },
+    ReconciliationSuccessful: { status: 'False', reason: 'NoError' },
+    Ready: { status: 'False', reason: 'WriteRefused', message },
+  };
+}
+
 function servedImage({ deployment }: Observed): string | undefined {
   if (!deployment || !isFinished(deployment)) return undefined;
   return deployment.spec.template.spec?.containers.find(({ name }) => name === containerName)?.image;
