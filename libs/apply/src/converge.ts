@@ -228,6 +228,9 @@ function isInvalid(error: unknown): boolean {
 
 function takenBy(live: KubeObject): string {
   const [owner] = live.metadata.ownerReferences ?? [];
+  if (!owner && hashOf(live)) {
+    return `${describe(live)} already exists and has lost its owner, so it is left alone; delete it to have it made again`;
+  }
   const whose = owner ? `belongs to ${owner.kind} ${owner.name}` : 'was made by somebody else';
   return `${describe(live)} already exists and ${whose}, so it is left alone`;
 }

@@ -81,6 +81,13 @@ describe('a plan', () => {
     },
   );
 
+  test.concurrent('says what to do about its own object that was orphaned', async () => {
+    const { object, child } = await made();
+    await cluster.admin.merge(child, { metadata: { ownerReferences: null } });
+    const { status } = await cluster.untilCondition(object, 'Made', 'False', 'NameTaken');
+    expect(status.conditions[0].message).toMatch(/has lost its owner.*delete it/);
+  });
+
   test.concurrent('waits out a terminating object', async () => {
     const { child } = await made();
     const old = await cluster.admin.merge(child, { metadata: { finalizers: ['example.test/hold'] } });
