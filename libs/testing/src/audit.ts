@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { until } from '@tessera/local';
 
 /** One finished request of a controller. */
@@ -26,6 +26,7 @@ interface AuditEvent {
   responseStatus?: { code: number };
 }
 
+const LONGEST_LINE = 256 * 1024;
 const WRITES = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
 
 function summary({ verb, requestURI, user, objectRef, responseStatus }: AuditEvent): AuditedRequest {
@@ -53,9 +54,10 @@ export class Audit {
   }
 
   requests({ since = 0, ...values }: AuditFilter = {}): AuditedRequest[] {
-    const log = readFileSync(this.file);
     // A mark may have been taken while a line was half written.
-    const start = since === 0 ? 0 : log.lastIndexOf('\n', since - 1) + 1;
+    const from = Math.max(since - LONGEST_LINE, 0);
+    const log = this.#readFrom(from);
+    const start = since === 0 ? 0 : log.lastIndexOf('\n', since - from - 1) + 1;
     const wanted = Object.entries(values) as [keyof AuditedRequest, unknown][];
     return log
       .toString('utf8', start)
@@ -89,5 +91,15 @@ export class Audit {
       throw new Error(`the last request was ${JSON.stringify(last)}`);
     });
     return this.mark();
+  }
+
+  #readFrom(position: number): Buffer {
+    const buffer = Buffer.allocUnsafe(this.mark() - position);
+    const file = openSync(this.file, 'r');
+    try {
+      return buffer.subarray(0, readSync(file, buffer, { position }));
+    } finally {
+      closeSync(file);
+    }
   }
 }

@@ -1,4 +1,4 @@
 export * from '@tessera/local';
 export type { Audit, AuditFilter, AuditedRequest } from './audit';
 export type { Fault, FaultProxy, Match, ProxiedRequest, Rule } from './fault-proxy';
-export { type TestCluster, startCluster, useCluster } from './test-cluster';
+export { TestCluster, startCluster, useCluster } from './test-cluster';
