@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFile
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installDependencies, modified, root, stop } from './install.mjs';
+import { withAsciiComments, withoutUnusedParts } from './slim.mjs';
 
 /** Bundle name to entry point, for every project below `folder` that has a src/main.ts. */
 export function entryPoints(folder) {
@@ -41,15 +42,16 @@ async function bundle(name, entryPoint) {
       metafile: true,
       write: false,
       logLevel: 'error',
+      plugins: [withoutUnusedParts],
       banner: {
         js: "#!/usr/bin/env node\nimport { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
       },
     })
     .catch(() => stop(`${entryPoint} does not build`));
   const sources = Object.keys(result.metafile.inputs).filter((path) => !path.includes('node_modules/'));
-  const inputs = [...sources, 'package-lock.json', 'tools/workspace/build.mjs'];
+  const inputs = [...sources, 'package-lock.json', 'tools/workspace/build.mjs', 'tools/workspace/slim.mjs'];
   mkdirSync(join(root, 'dist'), { recursive: true });
-  writeAtomically(bundlePath(name), result.outputFiles[0].contents);
+  writeAtomically(bundlePath(name), withAsciiComments(result.outputFiles[0].text));
   writeAtomically(
     inputsPath(name),
     JSON.stringify(Object.fromEntries(inputs.map((path) => [path, modified(path)]))),
