@@ -67,6 +67,11 @@ test.each([
     CART.replace('v1alpha1', 'v1'),
     'app.yaml:1: there is no kind Frontend in cloud.redhat.com/v1.',
   ],
+  [
+    'full-width letters',
+    CART.replace('Frontend', 'Ｆｒｏｎｔｅｎｄ'),
+    'app.yaml:2: kind: is empty, or has a character',
+  ],
   ['no kind', 'replicas: 2\n', 'app.yaml:1: this is no Kubernetes object'],
   ['nothing', '', 'found no Frontend or FrontendEnvironment'],
   ['Latin-1', Buffer.from(`${CART}# caf\xe9\n`, 'latin1'), 'app.yaml: this is not UTF-8 text'],

@@ -116,7 +116,7 @@ function template(name: string, position: number): object {
         navItems: [{ id: name, title: name, expandable: true, routes: pages(4).map(guarded) }],
       },
     ],
-    navigationSegments: [{ segmentId: 'more', navItems: pages(10).map(guarded) }],
+    navigationSegments: [{ segmentId: 'more', navItems: pages(12).map(guarded) }],
   };
   return {
     apiVersion: 'template.openshift.io/v1',

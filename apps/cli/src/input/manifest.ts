@@ -29,11 +29,25 @@ export type Typed = Record<string, unknown> & { apiVersion: string; kind: string
 export function typed(manifest: Manifest<unknown>): Manifest<Typed> {
   const { value } = manifest;
   const missing = ['apiVersion', 'kind'].filter((key) => !isRecord(value) || typeof value[key] !== 'string');
-  if (missing.length === 0) return manifest as Manifest<Typed>;
+  if (missing.length === 0) return withPlainType(manifest as Manifest<Typed>);
   throw new InputError({
     reason: 'NotAnObject',
     ...manifest.at(),
     cause: `this is no Kubernetes object: it has no ${missing.join(' and no ')}`,
     fix: 'Add what is missing, or leave the file out.',
+  });
+}
+
+/** Such a type cannot exist, so it must not be passed over as somebody else's. */
+function withPlainType(manifest: Manifest<Typed>): Manifest<Typed> {
+  const key = (['apiVersion', 'kind'] as const).find((name) => !/^[\w./-]+$/.test(manifest.value[name]));
+  if (!key) return manifest;
+  const cause = 'is empty, or has a character that no Kubernetes type has';
+  throw new InputError({
+    reason: 'UnknownKind',
+    ...manifest.at([key]),
+    field: [key],
+    cause,
+    fix: 'Type it again.',
   });
 }
