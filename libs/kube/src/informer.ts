@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type KubeObject, type ObjectName, type Stored, keyOf } from '@tessera/objects';
 import type { Client } from './client';
 import { ApiError, hasCode } from './errors';
+import { shareFieldSets } from './shared-fields';
 import type { Source } from './source';
 import { type Index, Store, type View } from './store';
 
@@ -162,7 +163,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   }
 
   async #list(signal: AbortSignal): Promise<State> {
-    const listed = await this.client.list(this.source, signal).catch((error: unknown) => {
+    const listed = await this.client.list(this.#compactSource(), signal).catch((error: unknown) => {
       if (hasCode(error, 404) && this.#mayBeAbsent() && --this.#listsLeft <= 0) return undefined;
       throw error;
     });
@@ -177,6 +178,11 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     return { step: listed ? 'watch' : 'absent' };
   }
 
+  #compactSource(): Source<T> {
+    const { source } = this;
+    return { ...source, trim: (object) => shareFieldSets(source.trim?.(object) ?? object) };
+  }
+
   #mayBeAbsent(): boolean {
     const wasServed = this.served && this.hasSeen('1');
     return !wasServed || (this.options.mayHaveGone?.(this.source) ?? true);
@@ -185,7 +191,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   async #watch(signal: AbortSignal): Promise<State> {
     let opened = Infinity;
     const lasted = (): boolean => performance.now() - opened >= 500;
-    const events = this.client.watch(this.source, {
+    const events = this.client.watch(this.#compactSource(), {
       resourceVersion: this.#version,
       timeoutSeconds: Math.round((this.options.watchTimeoutSeconds ?? 60) * (1 + Math.random() / 2)),
       signal,
