@@ -87,6 +87,8 @@ export class Controller {
           this.#schedule();
         });
         this.#running.add(work);
+        // An edit needs several turns of its own, and would wait for a whole batch of these in each.
+        if (next.priority === 'background') return this.#schedule();
       }
     });
   }

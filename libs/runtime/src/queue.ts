@@ -68,8 +68,9 @@ export class WorkQueue {
     });
   }
 
-  take(): { key: string; waitedMs: number } | undefined {
-    const lane = this.#ready.urgent.size > 0 ? this.#ready.urgent : this.#ready.background;
+  take(): { key: string; waitedMs: number; priority: Priority } | undefined {
+    const priority = this.#ready.urgent.size > 0 ? 'urgent' : 'background';
+    const lane = this.#ready[priority];
     const [next] = lane;
     if (!next) return undefined;
     const [key, since] = next;
@@ -80,7 +81,7 @@ export class WorkQueue {
     }
     const now = performance.now();
     this.#taken.set(key, { since: now });
-    return { key, waitedMs: now - since };
+    return { key, waitedMs: now - since, priority };
   }
 
   done(key: string): void {
