@@ -121,6 +121,8 @@ export async function prepareController(
     return {
       program: process.execPath,
       args: [
+        // As in deploy/Dockerfile.
+        '--max-semi-space-size=4',
         bundle,
         `--kubeconfig=${site.write(`${id}.kubeconfig`, kubeconfig)}`,
         `--metrics-bind-address=${address}`,

@@ -95,7 +95,7 @@ function unpackImage(app, root) {
     copyFileSync(shippedPath(from.replace('${APP}', app)), root + to);
   }
   const [, ...args] = JSON.parse(/^ENTRYPOINT (.+)$/m.exec(lastStage)[1]);
-  return args.map((arg) => root + arg);
+  return args.map((arg) => (arg.startsWith('/') ? root + arg : arg));
 }
 
 export async function tokenOf({ admin }, name, namespace) {
