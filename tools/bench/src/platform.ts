@@ -3,11 +3,11 @@ import { type Frontend, Frontends } from '@tessera/frontend-api';
 import type { Informer } from '@tessera/kube';
 import type { ClusterOptions } from '@tessera/local';
 import { type Stored, currentCondition, keyOf } from '@tessera/objects';
-import { inParallel, secondsOf } from './load';
+import { inParallel } from './load';
 import { type App, environment, frontend } from './manifests';
 import type { Figures } from './scenario';
 import { type Testbed, seen } from './testbed';
-import { cpuSeconds, peakMB } from './usage';
+import { peakMB } from './usage';
 
 /** Kubernetes' own controllers run too: a Frontend is not Ready until they have reported on its Deployment. */
 export const PLATFORM = {
@@ -47,38 +47,22 @@ export class Platform {
     return new Platform(bed, await bed.watch({ kind: Frontends, trim }));
   }
 
-  /** Creates the environments, then applies the Frontends and waits until every one is Ready. */
-  async populate(members: readonly App[]): Promise<{ seconds: number; since: number }> {
+  /** Creates the environments, then applies the Frontends and waits until every one is Ready. Returns the cost. */
+  async populate(members: readonly App[]): Promise<Figures> {
     const { bed } = this;
     bed.options.progress(`${members.length} new Frontends`);
     await createEnvironments(bed, members);
     const since = await bed.settle();
     const total = this.#ready.size + members.length;
-    const seconds = await secondsOf(async () => {
+    const times = await bed.timed(async () => {
       await inParallel(members, (app) => this.apply(app));
       await seen(this.frontends, 'every Frontend to be Ready', () => this.#ready.size === total);
     });
     await bed.settle();
-    return { seconds, since };
-  }
-
-  /** `populate`, with what it cost. */
-  async measurePopulating(members: readonly App[]): Promise<Figures> {
-    const { bed } = this;
-    const { seconds, since } = await this.populate(members);
     const { writes, refusedWrites } = bed.count(since);
-    const cpu = bed.each('cpuSeconds', cpuSeconds);
     // Prometheus would ask too, and the answer takes memory.
     await Promise.all(bed.controllers.map((controller) => controller.metrics()));
-    return {
-      frontends: members.length,
-      seconds,
-      writesEach: writes / members.length,
-      refusedWritesEach: refusedWrites / members.length,
-      ...cpu,
-      'kube-apiserver.cpuSeconds': cpuSeconds(bed.cluster.plane.apiServer),
-      ...bed.each('peakMB', peakMB),
-    };
+    return { frontends: members.length, ...times, writes, refusedWrites, ...bed.each('peakMB', peakMB) };
   }
 
   apply(app: App): Promise<Stored> {

@@ -9,7 +9,7 @@ const fanOut = (...runs) =>
     scale: 1,
     progress: () => undefined,
   });
-const run = (seconds, floorSeconds) => ({ copies: 1000, seconds, floorSeconds });
+const run = (seconds, floorSeconds) => ({ copies: 1000, seconds, 'floor.seconds': floorSeconds });
 
 test('medians and percentiles sort by value', () => {
   expect([median([10, 9, 100]), median([1, 2, 10, 20])]).toEqual([10, 6]);

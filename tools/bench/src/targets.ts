@@ -67,8 +67,8 @@ const ROWS: Record<string, Rows> = {
   create(read) {
     const count = whole(read('frontends'));
     return [
-      ratio(`${count} new Frontends, until all are Ready`, read('seconds'), read('floorSeconds'), 's', 2),
-      atMost('Successful writes per Frontend', read('writesEach'), 8),
+      ratio(`${count} new Frontends, until all are Ready`, read('seconds'), read('floor.seconds'), 's', 2),
+      atMost('Successful writes per Frontend', read('writes') / read('frontends'), 8),
       memory('Peak memory', FRONTEND_APPS, (app) => read(`${app}.peakMB`), 200),
     ];
   },
@@ -134,7 +134,7 @@ const ROWS: Record<string, Rows> = {
     ratio(
       `${whole(read('copies'))} RoleBindings propagated`,
       read('seconds'),
-      read('floorSeconds'),
+      read('floor.seconds'),
       's',
       1.3,
     ),
@@ -142,12 +142,12 @@ const ROWS: Record<string, Rows> = {
 
   drift: (read) =>
     ['inform', 'enforce'].map((action) => {
-      const [evaluations, own, others] = ['evaluations', 'ownWrites', 'otherRequests'].map((figure) =>
+      const [evaluations, own, others] = ['evaluations', 'ownRequests', 'otherRequests'].map((figure) =>
         read(`${action}.${figure}`),
       );
       return {
         what: `One object drifts among ${whole(read('policies'))} policies, ${action}`,
-        measured: `evaluations ${evaluations}, their writes ${own}, other requests ${others}`,
+        measured: `evaluations ${evaluations}, their requests ${own}, other requests ${others}`,
         target: '1 evaluation, no other request',
         met: evaluations === 1 && others === 0,
       };

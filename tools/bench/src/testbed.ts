@@ -2,8 +2,10 @@ import { Informer, type Source } from '@tessera/kube';
 import type { ClusterOptions, Controller, Daemon } from '@tessera/local';
 import { type KubeObject, type Labels, Namespaces, typeOf } from '@tessera/objects';
 import { TestCluster } from '@tessera/testing';
+import { secondsOf } from './load';
 import type { Figures, RunOptions } from './scenario';
-import { untilIdle } from './usage';
+import { sum } from './statistics';
+import { cpuSeconds, untilIdle } from './usage';
 
 /** Generous: a run that gets here has failed, however busy the machine. */
 const PATIENCE_MS = 15 * 60_000;
@@ -80,12 +82,39 @@ export class Testbed {
     return { requests: audit.requests({ since }).length, writes, refusedWrites: attempts.length - writes };
   }
 
+  /** How long `work` takes, and the CPU time that each program spends meanwhile, per replica. */
+  async timed(work: () => Promise<unknown>): Promise<Figures> {
+    const { plane, options } = this.cluster;
+    const servers = [
+      plane.apiServer,
+      plane.etcd,
+      ...(options.controllerManager ? [this.cluster.controllerManager] : []),
+    ];
+    const programs = [
+      ...servers.map((server) => ({ name: server.label, replicas: [server] })),
+      ...this.#names().map((name) => ({
+        name,
+        replicas: this.controllers.filter((each) => each.name === name),
+      })),
+      { name: 'client', replicas: [process] },
+    ].map(({ name, replicas }) => {
+      const used = (): number => sum(replicas.map(cpuSeconds)) / replicas.length;
+      return { name, used, before: used() };
+    });
+    const figures: Figures = { seconds: await secondsOf(work) };
+    for (const { name, used, before } of programs) figures[`${name}.cpuSeconds`] = used() - before;
+    return figures;
+  }
+
   /** One figure per controller, from its first replica. */
   each(figure: string, measure: (daemon: Daemon) => number): Figures {
-    const names = new Set(this.controllers.map(({ name }) => name));
     return Object.fromEntries(
-      [...names].map((name) => [`${name}.${figure}`, measure(this.cluster.controller(name))]),
+      this.#names().map((name) => [`${name}.${figure}`, measure(this.cluster.controller(name))]),
     );
+  }
+
+  #names(): string[] {
+    return [...new Set(this.controllers.map(({ name }) => name))];
   }
 }
 

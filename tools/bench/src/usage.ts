@@ -6,7 +6,7 @@ import { sum } from './statistics';
 
 const TICKS_PER_SECOND = 100;
 
-export function cpuSeconds({ pid }: Daemon): number {
+export function cpuSeconds({ pid }: { pid: number | undefined }): number {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;

@@ -2,10 +2,10 @@ import { Frontends, frontendConditions } from '@tessera/frontend-api';
 import { planRoute } from '@tessera/ingress-config-plan';
 import { timestamp, typeOf } from '@tessera/objects';
 import { planFrontend } from '@tessera/workloads-plan';
-import { inParallel, secondsOf } from '../load';
+import { inParallel } from '../load';
 import { type App, apps, environment, frontend } from '../manifests';
 import { PLATFORM, Platform, createEnvironments } from '../platform';
-import { type Scenario, scaled } from '../scenario';
+import { type Scenario, scaled, under } from '../scenario';
 import { Testbed } from '../testbed';
 
 /** The five applies that a Frontend cannot do without. The bodies are the planners' own. */
@@ -41,15 +41,15 @@ export const create: Scenario = {
   runs: 5,
   async run(options) {
     const members = apps(scaled(options, 500, 2));
-    const floorSeconds = await Testbed.use(options, { ...PLATFORM, controllers: [] }, async (bed) => {
+    const floor = await Testbed.use(options, { ...PLATFORM, controllers: [] }, async (bed) => {
       options.progress('the floor');
       await createEnvironments(bed, members);
       await bed.settle();
-      return secondsOf(() => inParallel(members, (app) => applyPlainly(bed, app)));
+      return bed.timed(() => inParallel(members, (app) => applyPlainly(bed, app)));
     });
     const figures = await Testbed.use(options, PLATFORM, async (bed) =>
-      (await Platform.on(bed)).measurePopulating(members),
+      (await Platform.on(bed)).populate(members),
     );
-    return { floorSeconds, ...figures };
+    return { ...figures, ...under('floor', floor) };
   },
 };

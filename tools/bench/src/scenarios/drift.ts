@@ -18,10 +18,10 @@ async function measureDrift(bed: Testbed, name: string): Promise<Figures> {
   await admin.apply(settings(name, 'lax'));
   await bed.settle(QUIET_MS);
   const requests = audit.requests({ since });
-  const own = audit.writes({ since }).filter((write) => write.resource === 'events' || write.name === name);
+  const own = requests.filter((request) => request.resource === 'events' || request.name === name);
   return {
     evaluations: (await evaluations()) - before,
-    ownWrites: own.length,
+    ownRequests: own.length,
     otherRequests: requests.length - own.length,
   };
 }

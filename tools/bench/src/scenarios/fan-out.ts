@@ -1,5 +1,5 @@
-import { inParallel, range, secondsOf } from '../load';
-import { type Scenario, scaled } from '../scenario';
+import { inParallel, range } from '../load';
+import { type Scenario, scaled, under } from '../scenario';
 import { ROOT, RoleBindings, childOf, roleBinding } from '../tenancy';
 import { Testbed, seen } from '../testbed';
 
@@ -27,18 +27,18 @@ export const fanOut: Scenario = {
       const plain = indexes.flatMap((index) => names.map((name) => roleBinding(`plain-${index}`, name)));
       await bed.settle();
       controller.pause();
-      const floorSeconds = await secondsOf(async () => {
+      const floor = await bed.timed(async () => {
         await inParallel(plain, (binding) => admin.create(binding));
         await untilAdded(plain.length);
       });
       controller.resume();
 
       const since = await bed.settle();
-      const seconds = await secondsOf(async () => {
+      const times = await bed.timed(async () => {
         await inParallel(names, (name) => admin.create(roleBinding('root', name)));
         await untilAdded(2 * plain.length + names.length);
       });
       await bed.settle();
-      return { copies: plain.length, floorSeconds, seconds, requests: bed.count(since).requests };
+      return { copies: plain.length, ...times, ...bed.count(since), ...under('floor', floor) };
     }),
 };

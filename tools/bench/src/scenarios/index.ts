@@ -1,4 +1,5 @@
-import type { Scenario } from '../scenario';
+import { benchmarkCli } from '../cli';
+import { type Scenario, scaled } from '../scenario';
 import { create } from './create';
 import { drift } from './drift';
 import { fanOut } from './fan-out';
@@ -8,6 +9,13 @@ import { image } from './image';
 import { navigation } from './navigation';
 import { replicas } from './replicas';
 import { soak } from './soak';
+
+const cli: Scenario = {
+  name: 'cli',
+  summary: 'render and lint of 400 real-sized files, with no cluster',
+  runs: 5,
+  run: (options) => Promise.resolve({ ...benchmarkCli({ frontends: scaled(options, 400), runs: 1 }) }),
+};
 
 export const SCENARIOS: readonly Scenario[] = [
   create,
@@ -19,4 +27,5 @@ export const SCENARIOS: readonly Scenario[] = [
   replicas,
   idle,
   soak,
+  cli,
 ];

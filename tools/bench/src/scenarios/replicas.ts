@@ -2,9 +2,7 @@ import { until } from '@tessera/local';
 import { apps } from '../manifests';
 import { PLATFORM, Platform } from '../platform';
 import { type Figures, type RunOptions, type Scenario, scaled, under } from '../scenario';
-import { sum } from '../statistics';
 import { Testbed } from '../testbed';
-import { cpuSeconds } from '../usage';
 
 function measure(options: RunOptions, replicas: number): Promise<Figures> {
   return Testbed.use(options, { ...PLATFORM, replicas }, async (bed) => {
@@ -14,14 +12,8 @@ function measure(options: RunOptions, replicas: number): Promise<Figures> {
       await until(`${controller.label} knows the others`, hasMetAll);
     }
     const platform = await Platform.on(bed);
-    const used = (name: string): number =>
-      sum(bed.controllers.filter((controller) => controller.name === name).map(cpuSeconds));
-    const atStart = PLATFORM.controllers.map((name) => ({ name, before: used(name) }));
     // ingress-config shares out environments, so there have to be several.
-    const { seconds, since } = await platform.populate(apps(scaled(options, 500, 4), scaled(options, 10, 2)));
-    const cpu = atStart.map(({ name, before }) => [`${name}.cpuSeconds`, (used(name) - before) / replicas]);
-    const { writes, refusedWrites } = bed.count(since);
-    return { seconds, writes, refusedWrites, ...(Object.fromEntries(cpu) as Figures) };
+    return platform.populate(apps(scaled(options, 500, 4), scaled(options, 10, 2)));
   });
 }
 

@@ -64,11 +64,12 @@ export const soak: Scenario = {
         bed.cluster.admin.apply(policy(`rule-${index}`, 'enforce')),
       );
 
-      const roundsPerSample = scaled(options, 600 / SAMPLES);
+      const sampleMs = scaled(options, 600_000 / SAMPLES);
+      const started = performance.now();
       let round = 0;
       for (const sample of range(SAMPLES)) {
         options.progress(`sample ${sample + 1} of ${SAMPLES}`);
-        while (round < (sample + 1) * roundsPerSample)
+        while (performance.now() - started < (sample + 1) * sampleMs)
           await Promise.all([editRound(platform, members, ++round), sleep(ROUND_MS)]);
         for (const { read, samples } of heaps) samples.push(await read());
       }
