@@ -10,8 +10,10 @@ tests:
         values: 0x10
       - series: up{job="tessera-policy"}
         values: 0x10
-      - series: up{job="tessera-consul"}
+      - series: tessera_ready{job="tessera-consul"}
         values: 1 stale
+      - series: up{job="tessera-docs"}
+        values: 1x10
       - series: tessera_ready{job="tessera-workloads", instance="a"}
         values: 0x10
       - series: tessera_ready{job="tessera-workloads", instance="b"}

@@ -2,11 +2,12 @@
 groups:
   - name: tessera
     rules:
-      # The second half keeps a controller at 0 for an hour after its last pod has gone.
+      # Also 0 for an hour after a controller's last pod has gone, and for one that has never answered.
       - record: job:tessera_ready:max
         expr: >-
           max by (job) (tessera_ready{job=~"tessera-.+"})
-          or 0 * max by (job) (max_over_time(up{job=~"tessera-.+", job!="tessera-nats"}[1h]))
+          or 0 * max by (job) (max_over_time(tessera_ready{job=~"tessera-.+"}[1h]))
+          or max by (job) (up{job=~"tessera-.+"}) == 0
 
       - alert: TesseraControllerDown
         expr: job:tessera_ready:max == 0
