@@ -1,21 +1,12 @@
 // These tests follow one installation from start to end, so they run in order.
-import { readdirSync } from 'node:fs';
 import { readTimeline } from '@tessera/events';
-import {
-  SERVICE_MONITOR_CRD,
-  openDefinition,
-  readManifests,
-  shippedControllers,
-  shippedPath,
-  until,
-  useCluster,
-} from '@tessera/testing';
+import { SERVICE_MONITOR_CRD, openDefinition, shippedControllers, until, useCluster } from '@tessera/testing';
 import { connect } from 'nats';
 import { shippedDefinitions } from '../src/shipped';
-import { ALL_SEVEN, CHART, helm } from './helm';
-import { decoded, runController, runNats, tokenOf } from './pods';
+import { ALL_SEVEN } from './helm';
+import { NAMESPACE, examples, installationIn, ref, untilOnNats, untilUnready } from './installation';
+import { runController, runNats, tokenOf } from './pods';
 
-const NAMESPACE = 'platform';
 const TAKE_OVER = ['--take-ownership', '--force-conflicts'];
 const APPS = shippedControllers();
 const cluster = useCluster({
@@ -29,28 +20,7 @@ const cluster = useCluster({
 const pods = {};
 let nats;
 
-const ref = (apiVersion, kind, name, namespace = NAMESPACE) => ({
-  apiVersion,
-  kind,
-  metadata: { name, namespace },
-});
-const get = (...parts) => cluster.admin.get(ref(...parts));
-const deployment = (app) => get('apps/v1', 'Deployment', `tessera-${app}`);
-const secret = async (name) => decoded((await get('v1', 'Secret', name)).data);
-const release = (name, values, ...flags) =>
-  helm(['upgrade', '--install', name, CHART, `--namespace=${NAMESPACE}`, ...flags], { values, cluster });
-const uninstall = (name) => helm(['uninstall', name, `--namespace=${NAMESPACE}`], { cluster });
-const putSecret = (name, stringData) => cluster.admin.create({ ...ref('v1', 'Secret', name), stringData });
-const examples = (folder) =>
-  readdirSync(shippedPath('deploy/examples', folder))
-    .sort()
-    .flatMap((file) => readManifests(shippedPath('deploy/examples', folder, file)));
-const untilUnready = (pod, cause) =>
-  until(`it is unready for ${cause}`, () =>
-    expect(pod.probe('readinessProbe'))
-      .rejects.toThrow(cause)
-      .then(() => true),
-  );
+const { get, deployment, secret, release, uninstall, putSecret } = installationIn(cluster);
 
 const legacyFrontend = {
   ...ref('cloud.redhat.com/v1alpha1', 'Frontend', 'legacy', 'default'),
@@ -101,7 +71,7 @@ test('a controller without its CRD stays unready and names it', async () => {
   const pod = await runController(cluster, await deployment('readiness'));
   await untilUnready(pod, 'the CRD frontendenvironments.cloud.redhat.com');
   expect(await pod.probe('livenessProbe')).toBe('ok\n');
-  await pod.kill();
+  await pod.stop();
   await uninstall('early');
 });
 
@@ -141,9 +111,7 @@ describe('one release', () => {
     for (const app of APPS) pods[app] = await runController(cluster, await deployment(app), nats);
     for (const pod of Object.values(pods)) {
       await pod.untilReady();
-      await until('it reaches NATS', async () =>
-        (await pod.get('metrics', '/metrics')).includes('\ntessera_nats_connected 1'),
-      );
+      await untilOnNats(pod);
     }
     for (const pod of [nats, ...Object.values(pods)])
       await Promise.all([pod.probe('startupProbe'), pod.probe('livenessProbe')]);
@@ -349,9 +317,7 @@ describe('a release for each team', () => {
     await startNats();
     const pod = await runController(cluster, await deployment('jobs'), nats);
     await pod.untilReady();
-    await until('it reaches NATS', async () =>
-      (await pod.get('metrics', '/metrics')).includes('\ntessera_nats_connected 1'),
-    );
+    await untilOnNats(pod);
   });
 
   test("is upgraded and uninstalled without touching another team's objects", async () => {
