@@ -51,7 +51,8 @@ export async function* readTimeline(
       connection = await connect(target);
       const events = await openTimeline(connection, place, options);
       state = 'reading';
-      return yield* events;
+      yield* events;
+      return;
     } catch (cause) {
       if (!follow || state === 'new')
         throw new Error(describeFailure(cause, [target.servers].flat().join(', ')), { cause });
