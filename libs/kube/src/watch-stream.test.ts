@@ -26,6 +26,8 @@ test.each([
   ['{"type":"ADDED","obj', 'the watch ended in the middle of an event'],
   ['{"data": hunter2}\n', 'a watch event is not JSON'],
   ['{"type":"ADDED"}\n', 'a watch event has no type or no object'],
+  [line('ADDED', undefined), 'a watch event has no type or no object'],
+  [line('ADDED', 'a').replace('"7"', '""'), 'a watch event has no type or no object'],
   [line('RENAMED', 'a'), 'a watch event has no type or no object'],
 ])('refuses %j without quoting it', async (body, message) => {
   await expect(read([body])).rejects.toMatchObject({ name: 'TransportError', message });
@@ -33,4 +35,9 @@ test.each([
 
 test('refuses an event that never ends', async () => {
   await expect(read(Array(40).fill('x'.repeat(1 << 20)))).rejects.toThrow('larger than 32 MiB');
+});
+
+test('an ERROR event with fields of the wrong type is a 500', async () => {
+  const body = '{"type":"ERROR","object":{"code":"410","message":{"toString":1}}}\n';
+  await expect(read([body])).rejects.toMatchObject({ code: 500, message: 'the API server answered 500' });
 });

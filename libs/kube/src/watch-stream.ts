@@ -1,5 +1,5 @@
 import { type KubeObject, type Stored, isRecord } from '@tessera/objects';
-import { ApiError, type Status, TransportError } from './errors';
+import { ApiError, TransportError } from './errors';
 
 export interface WatchEvent<T extends KubeObject> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
@@ -35,14 +35,19 @@ function parseEvent<T extends KubeObject>(line: string): WatchEvent<T> {
   }
   if (isRecord(event) && isRecord(event.object)) {
     const { type, object } = event;
-    if (type === 'ERROR') throw new ApiError((object as Status).code ?? 500, object);
-    if (
-      EVENT_TYPES.has(type) &&
-      isRecord(object.metadata) &&
-      typeof object.metadata.resourceVersion === 'string'
-    ) {
-      return event as unknown as WatchEvent<T>;
+    if (type === 'ERROR') {
+      const { code, message } = object;
+      const status = { ...object, message: typeof message === 'string' ? message : undefined };
+      throw new ApiError(typeof code === 'number' ? code : 500, status);
     }
+    // Without a name it could not be cached, and without a version the next watch would start anywhere.
+    const { name, resourceVersion } = isRecord(object.metadata) ? object.metadata : {};
+    if (EVENT_TYPES.has(type) && isFilled(resourceVersion) && (type === 'BOOKMARK' || isFilled(name)))
+      return event as unknown as WatchEvent<T>;
   }
   throw new TransportError('a watch event has no type or no object');
+}
+
+function isFilled(value: unknown): boolean {
+  return typeof value === 'string' && value !== '';
 }
