@@ -49,3 +49,8 @@ test('what is written reads back the same', () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('keys that share a long run of digits are ordered by what follows', () => {
+  const [first, second] = ['-9', '-10'].map((end) => '7'.repeat(1 << 20) + end);
+  expect(formatYaml({ [second]: 'b', [first]: 'a' }).match(/^: \w$/gm)).toEqual([': a', ': b']);
+});

@@ -115,7 +115,7 @@ function naturalOrder(a: string, b: string): number {
 
   const [leftLetter, rightLetter] = [/\p{L}/u.test(left), /\p{L}/u.test(right)];
   if (leftLetter !== rightLetter) return leftLetter ? 1 : -1;
-  const shared = /\d*$/.exec(a.slice(0, at))?.[0] ?? '';
+  const shared = /(?<!\d)\d*$/.exec(a.slice(0, at))?.[0] ?? '';
   const [x = '', y = ''] = [a, b].map((key) => shared + (/^\d*/.exec(key.slice(at))?.[0] ?? ''));
   return (leftLetter ? 0 : Number(x) - Number(y) || x.length - y.length) || (left < right ? -1 : 1);
 }
