@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Agent, type Server, createServer, request } from 'node:https';
+import { Agent, type IncomingMessage, type ServerResponse, request } from 'node:http';
+import { Agent as TlsAgent, type Server, createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
@@ -41,7 +41,10 @@ export type Fault =
   | { do: 'delay'; ms: number }
   /** Forwards, then drops the connection in place of the reply. */
   | { do: 'dropReply' }
-  /** Awaits `run` before forwarding, or between the server's reply and passing it on. */
+  /**
+   * Awaits `run` before forwarding, or between the server's reply and passing it on. If it returns `'drop'`, the
+   * connection is dropped instead.
+   */
   | { do: 'before' | 'after'; run: (request: ProxiedRequest) => unknown };
 
 export interface Rule {
@@ -72,7 +75,7 @@ function fits(match: Match, request: ProxiedRequest): boolean {
   );
 }
 
-/** Stands in front of the API server with its certificate, records what passes, and breaks what it is told to. */
+/** Stands in front of a server with the cluster's certificate, records what passes, and breaks what it is told to. */
 export class FaultProxy {
   /** How many TLS connections clients have opened. */
   connections = 0;
@@ -90,7 +93,9 @@ export class FaultProxy {
     private readonly target: string,
     tls: Certificate,
   ) {
-    this.#agent = new Agent({ keepAlive: true, ca: tls.cert });
+    this.#agent = target.startsWith('https:')
+      ? new TlsAgent({ keepAlive: true, ca: tls.cert })
+      : new Agent({ keepAlive: true });
     this.#server = createServer({ ...tls, keepAliveTimeout: 90_000 }, (incoming, reply) => {
       this.#serve(incoming, reply).catch(() => reply.destroy());
     }).on('secureConnection', () => this.connections++);
@@ -200,7 +205,7 @@ export class FaultProxy {
       return void reply.writeHead(fault.code, JSON_TYPE).end(JSON.stringify(refusal));
     }
     if (fault?.do === 'delay') await sleep(fault.ms);
-    if (fault?.do === 'before') await this.#runHook(fault.run, seen);
+    if (fault?.do === 'before' && (await this.#drops(fault.run, seen))) return void reply.destroy();
 
     const answer = await new Promise<IncomingMessage>((resolve, reject) => {
       const options = { method, path: url, headers, agent: this.#agent };
@@ -208,8 +213,8 @@ export class FaultProxy {
     });
     answer.on('error', () => reply.destroy());
     const code = (seen.code = answer.statusCode ?? 502);
-    if (fault?.do === 'after') await this.#runHook(fault.run, seen);
-    if (fault?.do === 'dropReply' || reply.destroyed) {
+    const drop = fault?.do === 'after' ? await this.#drops(fault.run, seen) : fault?.do === 'dropReply';
+    if (drop || reply.destroyed) {
       answer.destroy();
       return void reply.destroy();
     }
@@ -218,11 +223,12 @@ export class FaultProxy {
     else answer.pipe(reply);
   }
 
-  async #runHook(run: (request: ProxiedRequest) => unknown, request: ProxiedRequest): Promise<void> {
+  async #drops(hook: (request: ProxiedRequest) => unknown, request: ProxiedRequest): Promise<boolean> {
     try {
-      await run(request);
+      return (await hook(request)) === 'drop';
     } catch (error) {
       this.#hookErrors.push(error);
+      return false;
     }
   }
 

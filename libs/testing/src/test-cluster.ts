@@ -36,8 +36,8 @@ export class TestCluster extends LocalCluster {
   }
 
   /** A new fault proxy, which stops with the cluster. Pass it as `via` to `client` or to a controller. */
-  proxy(): Promise<FaultProxy> {
-    const proxy = new FaultProxy(this.plane.server, this.plane.tls);
+  proxy(target = this.plane.server): Promise<FaultProxy> {
+    const proxy = new FaultProxy(target, this.plane.tls);
     this.#proxies.push(proxy);
     return proxy.start();
   }
