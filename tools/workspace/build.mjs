@@ -27,26 +27,25 @@ function writeAtomically(path, content) {
   renameSync(partial, path);
 }
 
+export const BUNDLE_OPTIONS = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  // Its Node build reads an environment variable for every token, which takes a third of the parsing time.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  logLevel: 'error',
+  plugins: [withoutUnusedParts],
+  banner: {
+    js: "#!/usr/bin/env node\nimport { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
+  },
+};
+
 async function bundle(name, entryPoint) {
   const esbuild = await import('esbuild');
   const result = await esbuild
-    .build({
-      absWorkingDir: root,
-      entryPoints: [entryPoint],
-      bundle: true,
-      platform: 'node',
-      format: 'esm',
-      target: 'node20.19',
-      // Its Node build reads an environment variable for every token, which takes a third of the parsing time.
-      alias: { yaml: './node_modules/yaml/browser/index.js' },
-      metafile: true,
-      write: false,
-      logLevel: 'error',
-      plugins: [withoutUnusedParts],
-      banner: {
-        js: "#!/usr/bin/env node\nimport { createRequire as bundleRequire } from 'node:module';\nconst require = bundleRequire(import.meta.url);",
-      },
-    })
+    .build({ ...BUNDLE_OPTIONS, entryPoints: [entryPoint], metafile: true, write: false })
     .catch(() => stop(`${entryPoint} does not build`));
   const sources = Object.keys(result.metafile.inputs).filter((path) => !path.includes('node_modules/'));
   const inputs = [...sources, 'package-lock.json', 'tools/workspace/build.mjs', 'tools/workspace/slim.mjs'];

@@ -12,11 +12,11 @@ export interface Launch {
   env?: NodeJS.ProcessEnv;
   /** Reach the API server through this proxy, which must serve the cluster's certificate. */
   via?: { url: string };
+  /** Default: `dist/<name>.mjs`. */
+  bundle?: string;
 }
 
 export interface ControllerOptions extends Launch {
-  /** Default: `dist/<name>.mjs`. */
-  bundle?: string;
   /** ClusterRoles and Roles to bind, in place of those that the chart ships. */
   roles?: Ref[];
 }
@@ -36,7 +36,7 @@ export class Controller extends Daemon {
     super(replicaId, logFile, commandFor({}));
   }
 
-  /** From the next start on, use these in place of the `args`, `env` or `via` that it was added with. */
+  /** From the next start on, use these in place of those that it was added with. */
   configure(launch: Launch): this {
     this.command = this.commandFor(launch);
     return this;
@@ -123,7 +123,7 @@ export async function prepareController(
       args: [
         // As in deploy/Dockerfile.
         '--max-semi-space-size=4',
-        bundle,
+        launch.bundle ?? bundle,
         `--kubeconfig=${site.write(`${id}.kubeconfig`, kubeconfig)}`,
         `--metrics-bind-address=${address}`,
         `--health-probe-bind-address=${address}`,
