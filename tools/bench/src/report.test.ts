@@ -9,7 +9,12 @@ const fanOut = (...runs) =>
     scale: 1,
     progress: () => undefined,
   });
-const run = (seconds, floorSeconds) => ({ copies: 1000, seconds, 'floor.seconds': floorSeconds });
+const run = (seconds, floorSeconds) => ({
+  copies: 1000,
+  seconds,
+  'floor.seconds': floorSeconds,
+  'applies.seconds': 1,
+});
 
 test('medians and percentiles sort by value', () => {
   expect([median([10, 9, 100]), median([1, 2, 10, 20])]).toEqual([10, 6]);
@@ -20,7 +25,7 @@ test('medians and percentiles sort by value', () => {
 test('a ratio is taken between the medians of the runs', async () => {
   const result = await fanOut(run(2.4, 2), run(90, 1), run(2, 3));
   expect(result.runs).toHaveLength(3);
-  expect(rowsOf({ 'fan-out': result })).toMatchObject([{ met: true, ratio: { value: 1.2, limit: 1.3 } }]);
+  expect(rowsOf({ 'fan-out': result })[0]).toMatchObject({ met: true, ratio: { value: 1.2, limit: 1.3 } });
 });
 
 test('a missed target shows in the table and in the chart', async () => {

@@ -21,8 +21,12 @@ const FRONTEND_APPS = ['workloads', 'ingress-config', 'jobs'];
 const FLAT_MB = 1;
 
 const number = (value: number): string =>
-  Number(value.toPrecision(value < 1000 ? 3 : 6)).toLocaleString('en');
+  Number(value.toPrecision(value < 1000 ? 3 : 4)).toLocaleString('en');
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
+
+function comparison(value: number, floor: number, unit: string): string {
+  return `${(value / floor).toFixed(2)}×: ${number(value)} ${unit} against ${number(floor)} ${unit}`;
+}
 
 function ratio(
   what: string,
@@ -34,7 +38,7 @@ function ratio(
   const times = value / floor;
   return {
     what,
-    measured: `${times.toFixed(2)}×: ${number(value)} ${unit} against ${number(floor)} ${unit}`,
+    measured: comparison(value, floor, unit),
     target: `${limit}×`,
     met: times <= limit,
     ratio: { value: times, limit },
@@ -138,6 +142,11 @@ const ROWS: Record<string, Rows> = {
       's',
       1.3,
     ),
+    {
+      what: 'The same, against a plain client that applies',
+      measured: comparison(read('seconds'), read('applies.seconds'), 's'),
+      target: '',
+    },
   ],
 
   drift: (read) =>

@@ -1,44 +1,60 @@
+import { Admin, createAccount } from '@tessera/local';
 import { inParallel, range } from '../load';
-import { type Scenario, scaled, under } from '../scenario';
+import { type Figures, type Scenario, scaled, under } from '../scenario';
 import { ROOT, RoleBindings, childOf, roleBinding } from '../tenancy';
 import { Testbed, seen } from '../testbed';
 
+const NAMES = range(5).map((index) => `team-${index}`);
+
 export const fanOut: Scenario = {
   name: 'fan-out',
-  summary: '5 RoleBindings propagated to 200 namespaces, and a plain client that creates as many',
+  summary: '5 RoleBindings propagated to 200 namespaces, and a plain client that makes as many',
   runs: 5,
   run: (options) =>
     Testbed.use(options, { controllers: ['namespaces'], nats: true }, async (bed) => {
-      const { admin } = bed.cluster;
-      const controller = bed.cluster.controller('namespaces');
+      const { cluster } = bed;
       const indexes = range(scaled(options, 200));
-      const names = range(5).map((index) => `team-${index}`);
+      const copies = indexes.length * NAMES.length;
       await bed.namespace('root', ROOT);
       await bed.settle();
       await inParallel(indexes, async (index) => {
         await bed.namespace(`child-${index}`, childOf('root'));
         await bed.namespace(`plain-${index}`);
       });
+
       const bindings = await bed.watch({ kind: RoleBindings, metadataOnly: true });
-      let added = 0;
-      bindings.onChange((before) => void (added += before ? 0 : 1));
-      const untilAdded = (count: number) => seen(bindings, 'every RoleBinding', () => added === count);
+      let missing = 0;
+      bindings.onChange((before) => void (missing -= before ? 0 : 1));
+      const timeUntilAdded = (count: number, work: () => Promise<unknown>): Promise<Figures> => {
+        missing = count;
+        return bed.timed(() =>
+          Promise.all([work(), seen(bindings, 'every RoleBinding', () => missing === 0)]),
+        );
+      };
 
-      const plain = indexes.flatMap((index) => names.map((name) => roleBinding(`plain-${index}`, name)));
-      await bed.settle();
-      controller.pause();
-      const floor = await bed.timed(async () => {
-        await inParallel(plain, (binding) => admin.create(binding));
-        await untilAdded(plain.length);
-      });
-      controller.resume();
+      // Under the controller's account: the server checks the rights behind a binding, unless an administrator asks.
+      const plain = new Admin(
+        cluster.client({ token: await createAccount(cluster.admin, 'namespaces', []) }),
+      );
+      const timePlainly = async (verb: 'create' | 'apply'): Promise<Figures> => {
+        const bodies = indexes.flatMap((index) =>
+          NAMES.map((name) => roleBinding(`plain-${index}`, `${verb}-${name}`)),
+        );
+        await bed.settle();
+        cluster.controller('namespaces').pause();
+        const figures = await timeUntilAdded(copies, () => inParallel(bodies, (body) => plain[verb](body)));
+        cluster.controller('namespaces').resume();
+        return figures;
+      };
 
+      const floor = await timePlainly('create');
       const since = await bed.settle();
-      const times = await bed.timed(async () => {
-        await inParallel(names, (name) => admin.create(roleBinding('root', name)));
-        await untilAdded(2 * plain.length + names.length);
-      });
+      const propagating = await timeUntilAdded(copies + NAMES.length, () =>
+        inParallel(NAMES, (name) => cluster.admin.create(roleBinding('root', name))),
+      );
       await bed.settle();
-      return { copies: plain.length, ...times, ...bed.count(since), ...under('floor', floor) };
+      const counts = bed.count(since);
+      const applying = await timePlainly('apply');
+      return { copies, ...propagating, ...counts, ...under('floor', floor), ...under('applies', applying) };
     }),
 };
