@@ -17,12 +17,9 @@ import {
   targetOf,
   typeOf,
 } from '@tessera/objects';
-import { appliedFields, fieldsAt, ownsEveryField } from './field-set';
+import { APPLIED_ANNOTATION, appliedFields, fieldsAt, ownsEveryField } from './field-set';
 import { everythingOf, substitutesIn } from './takeover';
 import { StaleError, type Writer } from './writer';
-
-/** Holds the hash of the body last applied. */
-export const APPLIED_ANNOTATION = 'tessera.dev/applied';
 
 /** What is in the cluster, as far as one owner is concerned. */
 export interface Inventory {

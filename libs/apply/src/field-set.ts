@@ -1,5 +1,8 @@
 import { type FieldSet, type KubeObject, isRecord } from '@tessera/objects';
 
+/** Holds the hash of the body last applied. */
+export const APPLIED_ANNOTATION = 'tessera.dev/applied';
+
 /** What `manager` owns by server-side apply, in the main resource or in a subresource. */
 export function appliedFields(
   object: KubeObject,

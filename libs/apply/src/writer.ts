@@ -1,5 +1,6 @@
 import { ApiError, type ApiRequest, type Client, hasCode, pathOf } from '@tessera/kube';
 import { type Kind, type KubeObject, type Stored, describe, typeOf } from '@tessera/objects';
+import { APPLIED_ANNOTATION } from './field-set';
 import { withoutSecretValues } from './mask';
 import { type Claim, foldManagedFields } from './takeover';
 
@@ -214,8 +215,13 @@ export class Writer {
    */
   async takeOver<T extends KubeObject>(kind: Kind<T>, live: Stored<T>, claim: Claim): Promise<Stored<T>> {
     const value = foldManagedFields(live, this.manager, claim);
+    if (!value) return live;
     // Status entries too go through the main resource: `/status` answers 200 and does nothing.
-    return value ? this.patch(kind, live, [{ op: 'replace', path: '/metadata/managedFields', value }]) : live;
+    const patch: JsonPatch = [{ op: 'replace', path: '/metadata/managedFields', value }];
+    // With its hash the object would pass for finished, should we die before the apply that removes the fields.
+    if (live.metadata.annotations?.[APPLIED_ANNOTATION] !== undefined)
+      patch.push({ op: 'remove', path: `/metadata/annotations/${APPLIED_ANNOTATION.replace('/', '~1')}` });
+    return this.patch(kind, live, patch);
   }
 
   #patch<T extends KubeObject>(kind: Kind<T>, live: Stored, body: JsonPatch): Promise<Stored<T>> {

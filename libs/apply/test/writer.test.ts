@@ -1,4 +1,4 @@
-import { StaleError, Writer, everythingOf } from '@tessera/apply';
+import { StaleError, Writer, everythingOf, isApplied, withAppliedHash } from '@tessera/apply';
 import { ConfigMaps, defineKind } from '@tessera/objects';
 import { openDefinition, useCluster } from '@tessera/testing';
 
@@ -113,6 +113,15 @@ test("after a takeover, an apply removes what only the old manager set, and keep
     everythingOf('old'),
   );
   expect((await writer.apply(ConfigMaps, live, configMap('takeover'))).data).toEqual({ a: '1', theirs: '3' });
+});
+
+test('between a takeover and the next apply, an object does not count as applied', async () => {
+  const body = withAppliedHash(configMap('interrupted'));
+  await writer.create(ConfigMaps, body);
+  const edited = await cluster.admin.merge(body, { data: { stale: '2' } }, { manager: 'old' });
+  const taken = await writer.takeOver(ConfigMaps, edited, everythingOf('old'));
+  expect(isApplied(taken, body, 'us')).toBe(false);
+  expect((await writer.apply(ConfigMaps, taken, body)).data).toEqual({ a: '1' });
 });
 
 test('a closed fence stops the request', async () => {
