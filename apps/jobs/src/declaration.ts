@@ -7,6 +7,7 @@ import {
   byEnvironment,
   frontendConditions,
   frontendLabel,
+  withoutContributions,
 } from '@tessera/frontend-api';
 import type { Source } from '@tessera/kube';
 import {
@@ -24,7 +25,7 @@ import {
 } from '@tessera/objects';
 import { declare, intentChanged, managerOf, watch } from '@tessera/runtime';
 
-export const frontends: Source<Frontend> = { kind: Frontends, trim: withoutContributions };
+export const frontends: Source<Frontend> = { kind: Frontends, trim: withoutUnreadParts };
 export const environments: Source<FrontendEnvironment> = { kind: FrontendEnvironments };
 export const jobs: Source<Job> = { kind: Jobs, labels: hasLabel(frontendLabel), trim: withoutManagedFields };
 /** Drift shows in managedFields, so no credential has to be read back. */
@@ -78,23 +79,8 @@ function withoutManagedFields(job: Stored<Job>): Stored<Job> {
   return { ...job, metadata: { ...job.metadata, managedFields: undefined } };
 }
 
-/** Navigation, search entries and the like are most of a real Frontend's size, and no Job depends on them. */
-function withoutContributions(frontend: Stored<Frontend>): Stored<Frontend> {
-  const { annotations, managedFields, ...metadata } = frontend.metadata;
-  const ours = managedFields?.filter(({ manager }) => manager === managerOf({ name: 'jobs' }));
-  const trimmed = { ...frontend, metadata: { ...metadata, managedFields: ours } };
-  if (!frontend.spec) return trimmed;
-  const {
-    API,
-    module,
-    searchEntries,
-    serviceTiles,
-    widgetRegistry,
-    baseWidgetLayouts,
-    bundleSegments,
-    navigationSegments,
-    navItems,
-    ...spec
-  } = frontend.spec;
-  return { ...trimmed, spec };
+function withoutUnreadParts(frontend: Stored<Frontend>): Stored<Frontend> {
+  const { metadata } = frontend;
+  const ours = metadata.managedFields?.filter(({ manager }) => manager === managerOf({ name: 'jobs' }));
+  return withoutContributions({ ...frontend, metadata: { ...metadata, managedFields: ours } });
 }

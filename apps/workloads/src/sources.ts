@@ -6,12 +6,12 @@ import {
   Frontends,
   anyProxyLabels,
   frontendLabel,
+  withoutContributions,
 } from '@tessera/frontend-api';
 import type { Source } from '@tessera/kube';
 import {
   type Kind,
   type KubeObject,
-  type Stored,
   Deployments,
   Namespaces,
   Secrets,
@@ -30,27 +30,6 @@ const ofProxies = <T extends KubeObject>(kind: Kind<T>): Source<T> => ({
   kind,
   labels: { matchLabels: anyProxyLabels },
 });
-
-/** Most of a Frontend is what it adds to the documents, and kubectl keeps a second copy in an annotation. */
-function withoutContributions({
-  metadata: { annotations, ...metadata },
-  ...frontend
-}: Stored<Frontend>): Stored<Frontend> {
-  if (!frontend.spec) return { ...frontend, metadata };
-  const {
-    API,
-    module,
-    searchEntries,
-    serviceTiles,
-    widgetRegistry,
-    baseWidgetLayouts,
-    bundleSegments,
-    navigationSegments,
-    navItems,
-    ...spec
-  } = frontend.spec;
-  return { ...frontend, metadata, spec };
-}
 
 export const frontends: Source<Frontend> = { kind: Frontends, trim: withoutContributions };
 export const environments: Source<FrontendEnvironment> = { kind: FrontendEnvironments };

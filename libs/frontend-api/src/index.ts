@@ -15,6 +15,7 @@ export * from './frontend';
 export * from './membership';
 export * from './metadata';
 export * from './names';
-export { type BundleSegment, type NavItem, type NavigationSegment, navItemSchema } from './navigation';
+export { type BundleSegment, type NavItem, navItemSchema } from './navigation';
 export * from './pod';
 export * from './s3';
+export * from './without-contributions';

@@ -85,4 +85,3 @@ export const retiredNavItemSchema = retiredLeafSchema.extend({
 
 export type NavItem = z.input<typeof navItemSchema>;
 export type BundleSegment = z.input<typeof bundleSegmentSchema>;
-export type NavigationSegment = z.input<typeof navigationSegmentSchema>;

@@ -1,5 +1,5 @@
 /** How many requests a plain client, and the user who brings the load, keep under way. */
-export const CONCURRENCY = 16;
+const CONCURRENCY = 16;
 
 export function range(length: number): number[] {
   return Array.from({ length }, (_, index) => index);

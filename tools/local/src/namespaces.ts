@@ -119,7 +119,8 @@ async function untilEnforced({ admin }: LocalCluster): Promise<void> {
     {
       apiVersion: 'accurate.cybozu.com/v2',
       kind: 'SubNamespace',
-      metadata: { name }, spec: { labels: { 'not a key': '' } },
+      metadata: { name },
+      spec: { labels: { 'not a key': '' } },
     },
   );
   // Any word from the webhook will do: a test may have started the replica without one.

@@ -14,7 +14,7 @@ export interface Extent {
   originBytes: number;
 }
 
-export function bytesIn(extent: Extent | undefined): number {
+function bytesIn(extent: Extent | undefined): number {
   return extent ? extent.ownBytes + extent.originBytes : 0;
 }
 
