@@ -23,7 +23,7 @@ const depConstraints = [
     onlyDependOnLibsWithTags: [...LIBRARIES, `team:${team}`],
   })),
   { sourceTag: 'type:cli', onlyDependOnLibsWithTags: [...LIBRARIES, 'type:plan'] },
-  { sourceTag: 'type:testing', onlyDependOnLibsWithTags: [...LIBRARIES, 'type:tool'] },
+  { sourceTag: 'type:testing', onlyDependOnLibsWithTags: [...LIBRARIES, 'type:tool', 'type:testing'] },
   { sourceTag: 'type:tool', onlyDependOnLibsWithTags: ['*'] },
 ];
 
@@ -36,7 +36,8 @@ export default ts.config(
     files: ['**/src/**/*.ts'],
     ignores: TESTS,
     extends: [ts.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    // One program for all: one for each project takes minutes, and more than Node's heap.
+    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/no-non-null-assertion': 'error',

@@ -1,4 +1,4 @@
-import type { Client, ConnectionOptions } from '@tessera/kube';
+import type { Client } from '@tessera/kube';
 import type { Command } from 'commander';
 
 /** kubectl's own flags. They are declared on the program, so every command takes them. */
@@ -28,16 +28,7 @@ export function addConnectionFlags(program: Command): void {
 export async function connect(command: Command): Promise<Client> {
   let program = command;
   while (program.parent) program = program.parent;
-  const { requestTimeout = '0', ...options } = program.opts<
-    ConnectionOptions & { requestTimeout?: string }
-  >();
-  const { Client, loadConnection } = await import('@tessera/kube');
-  const { parseDurationMs } = await import('@tessera/objects');
-  const timeoutMs = parseDurationMs(/^\d+$/.test(requestTimeout) ? `${requestTimeout}s` : requestTimeout);
-  if (timeoutMs === undefined || timeoutMs < 0 || timeoutMs > 86_400_000)
-    throw new Error('--request-timeout must be a duration of up to 24h, such as 30s');
-  return new Client(await loadConnection(options), {
-    userAgent: 'kubectl-tessera',
-    timeoutMs: timeoutMs || undefined,
-  });
+  // Loaded late, so that offline commands start without the Kubernetes client.
+  const { clientFor } = await import('./client');
+  return clientFor(program.opts());
 }

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
-import { discoveryDocument, loopbackCertificate } from '@tessera/local';
 import { conditionOf, conditionsOf } from '@tessera/objects';
-import { until, useCluster } from '@tessera/testing';
+import { discoveryDocument, loopbackCertificate, until, useCluster } from '@tessera/testing';
 
 const cluster = useCluster();
 const servers = [];

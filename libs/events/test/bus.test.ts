@@ -2,8 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { EventBus, RolloutCompleted, STREAM, announce } from '@tessera/events';
-import { Site, startNats } from '@tessera/local';
-import { until } from '@tessera/testing';
+import { Site, startNats, until } from '@tessera/testing';
 import { connect } from 'nats';
 
 const site = new Site(mkdtempSync(join(tmpdir(), 'tessera-events-')));

@@ -9,8 +9,7 @@ import {
   readTimeline,
   subjectOf,
 } from '@tessera/events';
-import { Site, startNats } from '@tessera/local';
-import { until } from '@tessera/testing';
+import { Site, startNats, until } from '@tessera/testing';
 import { connect } from 'nats';
 
 const site = new Site(mkdtempSync(join(tmpdir(), 'tessera-timeline-')));

@@ -58,7 +58,7 @@ function addDryrun(policy: Command): void {
     .command('generate')
     .description("Print a mappings file for the kinds of the kubeconfig's cluster")
     .action(async (_options: unknown, command: Command) => {
-      const { printMappings } = await import('./mappings');
+      const { printMappings } = await import('./print-mappings');
       await printMappings(await connect(command));
     });
 }

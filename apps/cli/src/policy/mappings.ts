@@ -1,5 +1,4 @@
-import type { Client } from '@tessera/kube';
-import { type Kind, defineKind, formatYaml } from '@tessera/objects';
+import { type Kind, defineKind } from '@tessera/objects';
 import { ConfigurationPolicies, respell } from '@tessera/policy-plan';
 import { z } from 'zod';
 import { STOCK_KINDS } from './stock-kinds';
@@ -35,30 +34,4 @@ export async function offlineKinds(mappingsFile: string | undefined): Promise<Ki
     ParentPolicies,
     ConfigurationPolicies,
   ];
-}
-
-interface GroupList {
-  groups: { versions: { groupVersion: string }[] }[];
-}
-
-export async function printMappings(client: Client): Promise<void> {
-  const { Discovery, messageOf } = await import('@tessera/kube');
-  const discovery = new Discovery(client);
-  const { groups } = await client.request<GroupList>({ method: 'GET', path: '/apis' });
-  const apiVersions = [
-    'v1',
-    ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion)),
-  ];
-  const lists = apiVersions.map((apiVersion) =>
-    discovery.kindsIn(apiVersion).catch((error: unknown) => {
-      console.error(`Warning: ${apiVersion} is left out: ${messageOf(error)}`);
-      return [];
-    }),
-  );
-  const mappings = (await Promise.all(lists)).flat().map(({ namespaced, singular, ...names }) => ({
-    ...names,
-    singular: singular || names.kind.toLowerCase(),
-    scope: namespaced ? 'namespace' : 'root',
-  }));
-  process.stdout.write(formatYaml(mappings));
 }
