@@ -1,0 +1,19 @@
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+omitManagedFields: true
+rules:
+  - level: None
+    verbs: [watch]
+  - level: None
+    resources: [{ group: coordination.k8s.io }]
+  # Everybody's, with the reply: its resourceVersion tells who made which version of a reconciled object.
+  - level: RequestResponse
+    verbs: [create, update, patch, delete]
+    resources:
+      - group: cloud.redhat.com
+      - group: policy.open-cluster-management.io
+      - group: accurate.cybozu.com
+      - group: consul.hashicorp.com
+  - level: Request
+    userGroups: ['system:serviceaccounts:tessera-system']

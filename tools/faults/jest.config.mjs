@@ -1,0 +1,11 @@
+import base from '../../jest.config.mjs';
+
+export default {
+  ...base,
+  rootDir: '../..',
+  roots: ['<rootDir>/tools/faults'],
+  testMatch: ['**/*.faults.ts'],
+  maxWorkers: 2,
+  testTimeout: 600_000,
+  verbose: true,
+};

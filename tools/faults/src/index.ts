@@ -1,0 +1,11 @@
+export { check } from './checker';
+export { editsByControllers } from './checker/clobbering';
+export { Convoy, endure } from './convoy';
+export { crashEverywhere } from './crashes';
+export * from './faults';
+export { Random } from './random';
+export { ALL_APPS, CREDENTIAL, Rig, S3_VARIABLES } from './rig';
+export { runClean } from './scenario';
+export { differences } from './snapshot';
+export { together } from './together';
+export { takeWalk, whileKilling } from './walk';

@@ -1,0 +1,183 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { APPS } from '@tessera/generate';
+import {
+  type ControllerOptions,
+  type FaultProxy,
+  type TestCluster,
+  shippedPath,
+  startCluster,
+  until,
+} from '@tessera/testing';
+import { type NatsConnection, connect } from 'nats';
+import { Case } from './case';
+import { type Violations, check } from './checker';
+import type { History, Request, Rest } from './history';
+import { Recorder, caseId } from './recorder';
+import { startSso } from './sso';
+
+export const ALL_APPS = APPS.map(({ name }) => name);
+
+/** Every credential of a run holds this, so that one search finds any. */
+export const CREDENTIAL = 'open-sesame-7f3a';
+export const S3_VARIABLES = {
+  PUSHCACHE_AWS_ACCESS_KEY_ID: `${CREDENTIAL}-id`,
+  PUSHCACHE_AWS_SECRET_ACCESS_KEY: `${CREDENTIAL}-key`,
+  PUSHCACHE_AWS_BUCKET_NAME: 'assets',
+  PUSHCACHE_AWS_REGION: 'eu-west-1',
+  PUSHCACHE_AWS_ENDPOINT: 'assets.invalid',
+  PUSHCACHE_AWS_PORT: '9000',
+};
+
+// A periodic replan would hide a wake-up that was lost.
+const ARGS = ['--resync-interval=1h', '--log-level=debug'];
+const POLICY_ARGS = ['--evaluation-backoff=0', '--evaluation-concurrency=12'];
+
+/** One cluster with every controller behind a fault proxy of its own, and a record of all that happens. */
+export class Rig {
+  /** The UIDs of the objects that are meant to go. */
+  readonly dispensable = new Set<string>();
+  #rests: Rest[] = [];
+  #messages: string[] = [];
+  #cases = 0;
+  #judged = { consulRequests: 0, output: new Map<string, number>() };
+
+  private constructor(
+    readonly cluster: TestCluster,
+    readonly recorder: Recorder,
+    private readonly proxies: ReadonlyMap<string, FaultProxy>,
+    /** Between the consul controller and Consul. */
+    readonly consulProxy: FaultProxy,
+    readonly nats: NatsConnection,
+    /** Any path below it is an issuer, unless it ends in `/absent`. */
+    readonly ssoUrl: string,
+  ) {
+    nats.subscribe('tessera.>', { callback: (_error, message) => this.#messages.push(message.string()) });
+  }
+
+  static async start(): Promise<Rig> {
+    const cluster = await startCluster({
+      node: true,
+      nats: true,
+      consul: true,
+      env: S3_VARIABLES,
+      apiServerArgs: [`--audit-policy-file=${shippedPath('tools/faults/audit-policy.yaml')}`],
+    });
+    const rig = new Rig(
+      cluster,
+      new Recorder(cluster.client(), cluster.plane.auditLog),
+      new Map(await Promise.all(ALL_APPS.map(async (app) => [app, await cluster.proxy()] as const))),
+      await cluster.proxy(cluster.consul.url),
+      await connect({ servers: cluster.nats.url, maxReconnectAttempts: -1, reconnectTimeWait: 200 }),
+      await startSso(cluster),
+    );
+    try {
+      await Promise.all(ALL_APPS.map((app) => cluster.startController(app, rig.#launch(app))));
+      await rig.recorder.untilSynced();
+      return rig;
+    } catch (error) {
+      await rig.stop();
+      throw error;
+    }
+  }
+
+  /** Between this controller and the API server. */
+  proxy(app: string): FaultProxy {
+    const proxy = this.proxies.get(app);
+    if (!proxy) throw new Error(`there is no controller ${app}`);
+    return proxy;
+  }
+
+  newCase(label: string): Case {
+    return new Case(this, caseId(++this.#cases), label);
+  }
+
+  /** Waits until nothing has happened for `ms`, in these cases or in any. */
+  async untilQuiet(ms: number, cases?: readonly Case[]): Promise<void> {
+    const traces = cases?.map(({ trace }) => trace);
+    await until(`nothing happens for ${ms} ms`, () => this.recorder.quietMs(traces) >= ms, 90);
+  }
+
+  /** Leaves everything alone for a while, in which the checker allows no request. */
+  async rest(ms: number): Promise<void> {
+    const from = Date.now();
+    await sleep(ms);
+    this.#rests.push({ from, until: Date.now() });
+  }
+
+  /** Kills and starts every controller. The checker allows no write until they have looked at everything. */
+  async restartAtRest(args: string[] = []): Promise<void> {
+    const from = Date.now();
+    const restart = (app: string): Promise<void> =>
+      this.cluster.controller(app).configure(this.#launch(app, args)).restart();
+    await Promise.all(ALL_APPS.map(restart));
+    await sleep(2000);
+    await this.untilQuiet(1000);
+    this.#rests.push({ from, until: Date.now(), restarted: true });
+  }
+
+  /** Restarts a controller from another bundle or, without one, from its own. */
+  restartFrom(app: string, bundle?: string): Promise<void> {
+    return this.cluster.controller(app).configure({ bundle }).restart();
+  }
+
+  /** What has happened since the last call. */
+  async history(): Promise<History> {
+    const outputs: History['outputs'] = { NATS: this.#messages.splice(0).join('\n') };
+    for (const controller of this.cluster.controllers) {
+      const { replicaId, running } = controller;
+      const log = controller.output();
+      outputs[`the log of ${replicaId}`] = log.slice(this.#judged.output.get(replicaId));
+      this.#judged.output.set(replicaId, log.length);
+      if (running) outputs[`the metrics of ${replicaId}`] = await controller.metrics();
+    }
+    const { requests, changes } = this.recorder.take();
+    return {
+      requests: [...requests, ...this.#consulWrites()],
+      changes,
+      dispensable: this.dispensable,
+      rests: this.#rests.splice(0),
+      objects: this.recorder.objects(),
+      outputs,
+      credentials: [CREDENTIAL],
+    };
+  }
+
+  async violations(): Promise<Violations> {
+    const dead = this.cluster.controllers.find(({ running }) => !running);
+    if (dead) throw new Error(`${dead.label} has ended (${dead.ending})\n${dead.tail()}`);
+    return check(await this.history());
+  }
+
+  async stop(): Promise<void> {
+    this.recorder.stop();
+    await this.nats.close();
+    await this.cluster.stop();
+  }
+
+  #consulWrites(): Request[] {
+    const writes = this.consulProxy.requests({ write: true }).slice(this.#judged.consulRequests);
+    this.#judged.consulRequests += writes.length;
+    return writes.map(({ method, path, body, code = 0, at }) => {
+      return {
+        app: 'consul',
+        verb: `Consul ${method}`,
+        uri: path,
+        code,
+        body,
+        at: performance.timeOrigin + at,
+      };
+    });
+  }
+
+  #launch(app: string, args: string[] = []): ControllerOptions {
+    return {
+      via: this.proxy(app),
+      args: [...ARGS, ...(app === 'policy' ? POLICY_ARGS : []), ...args],
+      env: {
+        CONSUL_HTTP_ADDR: this.consulProxy.url,
+        CONSUL_CACERT: this.cluster.plane.caFile,
+        CONSUL_HTTP_TOKEN: `${CREDENTIAL}-consul`,
+      },
+    };
+  }
+}

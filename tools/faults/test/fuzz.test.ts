@@ -1,0 +1,3 @@
+import { fuzzEveryParser } from './fuzz';
+
+fuzzEveryParser(0.05);

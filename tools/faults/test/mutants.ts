@@ -1,0 +1,53 @@
+// Each guard, as the edit that switches it off. The product has no such switch.
+import { readFileSync } from 'node:fs';
+import { shippedPath } from '@tessera/testing';
+import { build } from 'esbuild';
+import { BUNDLE_OPTIONS } from '../../workspace/build.mjs';
+
+export const MUTATIONS = {
+  uidOnDeletes: {
+    file: 'libs/apply/src/writer.ts',
+    guard: 'preconditions: { uid, ',
+    without: 'preconditions: { ',
+  },
+  crdCheck: {
+    file: 'libs/runtime/src/attempt.ts',
+    guard: 'return !definition || isTerminating(definition);',
+    without: 'return false;',
+  },
+  terminatingJob: {
+    file: 'apps/jobs/plan/src/life.ts',
+    guard: "if (isTerminating(stored)) return { phase: 'terminating' };",
+    without: '',
+  },
+  completeConditions: {
+    file: 'libs/runtime/src/status.ts',
+    guard: "finding === 'kept' ? before : undefined",
+    without: 'undefined',
+  },
+};
+
+export function mutated({ file, guard, without }) {
+  const parts = readFileSync(shippedPath(file), 'utf8').split(guard);
+  if (parts.length !== 2)
+    throw new Error(`${file} no longer has exactly one \`${guard}\`: update tools/faults/test/mutants.ts`);
+  return parts.join(without);
+}
+
+/** Bundles an app without one guard. */
+export async function buildMutant(app, mutation, outfile) {
+  let applied = false;
+  const setup = ({ onLoad }) =>
+    onLoad({ filter: new RegExp(`/${mutation.file}$`) }, () => {
+      applied = true;
+      return { contents: mutated(mutation), loader: 'ts' };
+    });
+  await build({
+    ...BUNDLE_OPTIONS,
+    entryPoints: [`apps/${app}/src/main.ts`],
+    outfile,
+    plugins: [...BUNDLE_OPTIONS.plugins, { name: 'mutant', setup }],
+  });
+  if (!applied) throw new Error(`${app} does not use ${mutation.file}`);
+  return outfile;
+}

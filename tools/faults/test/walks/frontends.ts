@@ -1,0 +1,184 @@
+import { APPLIED_ANNOTATION, withAppliedHash } from '@tessera/apply';
+import { renderObjects } from '@tessera/cli';
+import { conditionOf, currentCondition, describe, isOwnedBy, isTerminating } from '@tessera/objects';
+import { S3_VARIABLES, differences } from '../../src';
+import { OTHERS_STATUS, PURGE, PUSH, akamai, environment, frontend, namespace } from '../scenarios/objects';
+import { authority, checked } from '../scenarios/readiness';
+import { ofKind } from './common';
+
+const PLACES = [
+  ['chrome', ''],
+  ['cart', ''],
+  ['cart', '-beta'],
+];
+const member = (c, [name, suffix]) => frontend(c, name, { image: `${name}:1` }, { namespace: c.id + suffix });
+
+const settings = (c) => ({
+  ssl: [true, null],
+  whitelist: [['10.0.0.0/8'], null],
+  hostname: ['shop.example', null],
+  httpHeaders: [{ 'X-Shop': 'a b' }, null],
+  defaultReplicas: [0, 2, null],
+  podSecurity: ['restricted', null],
+  monitoring: [{ mode: 'local', disabled: false }, null],
+  targetNamespaces: [[`${c.id}-copies`], null],
+  allowedNamespaces: [[c.id], null],
+  restartOnConfigChange: ['all', 'none', null],
+  disableContainerDeployments: [true, null, null],
+  enablePushCache: [true, null],
+  enableAkamaiCacheBust: [true, null],
+  valpopImage: ['valpop:1', 'valpop:2'],
+  reverseProxyImage: ['proxy:1', null],
+  wellKnown: [checked(c).spec.wellKnown, null],
+});
+
+const FIELDS = {
+  image: ['app:2', 'app:3', null],
+  replicas: [0, 1, null],
+  disabled: [true, null, null],
+  feoConfigEnabled: [true, false],
+  akamaiCacheBustPaths: [['/index.html'], null],
+  serviceMonitor: [{ disabled: true }, null],
+  frontend: [{ paths: ['/a'] }, { paths: ['/b', '/c'] }],
+  searchEntries: [[{ id: 'a', href: '/a', title: 'A', description: 'a' }], null],
+};
+
+const DAMAGE = {
+  Deployment: { spec: { replicas: 3 } },
+  Service: { spec: { ports: [{ name: 'other', port: 1 }] } },
+  Ingress: { spec: { ingressClassName: 'other' } },
+  ServiceMonitor: { spec: { endpoints: [] } },
+  ConfigMap: { data: null },
+  Secret: { data: null },
+};
+
+/** A few fields, each with one of its values. */
+const edit = (random, choices) => ({
+  spec: Object.fromEntries(
+    random
+      .shuffled(Object.entries(choices))
+      .slice(0, 3)
+      .map(([key, values]) => [key, random.pick(values)]),
+  ),
+});
+
+const generated = (c) => c.objects().filter(({ metadata }) => metadata.ownerReferences);
+const isPaused = (c, object) =>
+  ofKind(c, 'Frontend').some((one) => one.spec.disabled && !isTerminating(one) && isOwnedBy(object, one));
+const isKeptCopy = (c, { kind, metadata }) =>
+  kind === 'ConfigMap' && c.get(environment(c)).spec.targetNamespaces?.includes(metadata.namespace);
+
+function rendered(c) {
+  const manifests = {
+    environments: ofKind(c, 'FrontendEnvironment'),
+    frontends: ofKind(c, 'Frontend'),
+    secrets: ofKind(c, 'Secret').filter(({ metadata }) => metadata.name === 'akamai'),
+  };
+  return renderObjects(manifests, { variables: S3_VARIABLES });
+}
+
+/** The body as it should be stored, given what stays on purpose: an old hash, and a Job that has done the same work. */
+function expectedOf(body, live) {
+  const { [APPLIED_ANNOTATION]: hash, ...annotations } = body.metadata.annotations;
+  const template = body.spec?.template;
+  if (body.kind === 'Job') {
+    const containers = template.spec.containers.map(({ image, command }) => ({ image, command }));
+    return { spec: { template: { metadata: template.metadata, spec: { containers } } } };
+  }
+  const configHash = live?.spec?.template?.metadata.annotations?.configHash;
+  if (!configHash || template.metadata.annotations?.configHash) return body;
+  return withAppliedHash({
+    ...body,
+    metadata: { ...body.metadata, annotations },
+    spec: {
+      ...body.spec,
+      template: { ...template, metadata: { ...template.metadata, annotations: { configHash } } },
+    },
+  });
+}
+
+/** The stored value without the fields that the server or somebody else has added. */
+function cutTo(shape, value) {
+  if (typeof shape !== 'object' || typeof value !== 'object') return value;
+  if (Array.isArray(value)) return value.map((item, at) => cutTo(shape[at], item));
+  return Object.fromEntries(Object.keys(shape).map((key) => [key, cutTo(shape[key], value[key])]));
+}
+
+function statusDifferences(c) {
+  const { spec } = c.get(environment(c));
+  const frontends = ofKind(c, 'Frontend').flatMap((one) => {
+    if (isTerminating(one)) return `${describe(one)} is still there`;
+    const allowed = spec.allowedNamespaces?.includes(one.metadata.namespace) ?? true;
+    const reason = currentCondition(one, 'Ready')?.reason;
+    return one.spec.disabled
+      ? []
+      : differences(reason, allowed ? 'Ready' : 'NamespaceNotAllowed', `Ready of ${describe(one)}`);
+  });
+  const probed = ['Audited', 'WellKnownAvailable'].map(
+    (type) => conditionOf(c.get(environment(c)), type)?.status,
+  );
+  return [
+    ...frontends,
+    ...differences(probed, ['True', spec.wellKnown && 'True'], 'Audited and WellKnownAvailable'),
+  ];
+}
+
+export const frontends = {
+  name: 'Frontend',
+  apps: ['workloads', 'ingress-config', 'jobs', 'readiness'],
+  async begin(c) {
+    const shop = environment(c, {
+      ...PUSH,
+      ...PURGE,
+      ...checked(c).spec,
+      reverseProxyHostname: 'assets.example',
+    });
+    await c.apply(...['', '-beta', '-copies'].map((suffix) => namespace(c, suffix)));
+    await c.apply(authority(c), akamai(c), akamai(c, 1, { namespace: `${c.id}-beta` }), shop);
+    await c.apply(member(c, PLACES[0]), member(c, PLACES[2]));
+    await c.applyStatus(shop, OTHERS_STATUS);
+  },
+  moves: {
+    configure: (c, random) => c.merge(environment(c), edit(random, settings(c))),
+    edit: (c, random) => c.merge(member(c, random.pick(PLACES)), edit(random, FIELDS)),
+    label: (c, random) =>
+      c.merge(member(c, random.pick(PLACES)), { metadata: { labels: { team: random.pick(['a', null]) } } }),
+    rotate: (c, random) => c.apply(akamai(c, random.pick([2, 3]))),
+    add: (c, random) => c.apply(member(c, random.pick(PLACES))),
+    delete: (c, random) => c.delete(member(c, random.pick(PLACES))),
+    async drift(c, random) {
+      const target = random.pick(generated(c));
+      if (target)
+        await (DAMAGE[target.kind] && random.fraction() < 0.6
+          ? c.merge(target, DAMAGE[target.kind])
+          : c.delete(target));
+    },
+  },
+  calledFor: (c) =>
+    new Map([
+      ...c
+        .objects()
+        .filter((object) => !object.metadata.ownerReferences || isPaused(c, object) || isKeptCopy(c, object))
+        .map((object) => [c.nameOf(object), 'kept']),
+      ...rendered(c)
+        .filter((body) => !isKeptCopy(c, body))
+        .map((body) => [
+          c.nameOf(body),
+          JSON.stringify([body.metadata.ownerReferences, body.kind === 'Job' && body.spec]),
+        ]),
+    ]),
+  differences(c) {
+    const bodies = rendered(c);
+    const names = new Set(bodies.map(describe));
+    return [
+      ...bodies.flatMap((body) => {
+        const expected = expectedOf(body, c.get(body));
+        return differences(cutTo(expected, c.get(body)), expected, describe(body));
+      }),
+      ...generated(c)
+        .filter((object) => !names.has(describe(object)) && !isPaused(c, object) && !isKeptCopy(c, object))
+        .map((object) => `${describe(object)} is left over`),
+      ...statusDifferences(c),
+    ];
+  },
+};

@@ -1,0 +1,73 @@
+import { differences } from '../../src';
+import { configMap, must, namespace, policy } from '../scenarios/objects';
+import { dataByName, lingering, ofKind, standing } from './common';
+
+const POLICIES = ['red', 'blue'];
+const PLACES = ['-a', '-b'];
+const found = (c) => configMap(c, 'red-found', { value: 'theirs' }, { namespace: `${c.id}-a` });
+const isFound = (c, object) => c.nameOf(object) === c.nameOf(found(c));
+
+function rule(c, name, objects, value) {
+  const templates = objects.map((object) =>
+    must(configMap(c, `${name}-${object}`, { value }, { namespace: undefined })),
+  );
+  return policy(c, name, templates, { namespaceSelector: { matchLabels: { selected: c.id } } });
+}
+
+/** Each template of each policy in each selected namespace. */
+function wanted(c) {
+  const selected = ofKind(c, 'Namespace').filter(({ metadata }) => metadata.labels.selected);
+  return standing(c, 'ConfigurationPolicy').flatMap(({ spec, metadata: { uid } }) =>
+    spec['object-templates'].flatMap(({ objectDefinition: { metadata, data } }) =>
+      selected.map((place) => configMap(c, metadata.name, data, { namespace: place.metadata.name, uid })),
+    ),
+  );
+}
+
+/** A field that is reverted three times counts as contested, and is then enforced only now and again. */
+const drifted = new Set();
+
+export const policies = {
+  name: 'policy',
+  apps: ['policy'],
+  begin: (c) =>
+    c.apply(
+      namespace(c),
+      ...PLACES.map((suffix) => namespace(c, suffix, { selected: c.id })),
+      found(c),
+      rule(c, 'red', ['found', 'x'], '0'),
+    ),
+  moves: {
+    edit: (c, random) =>
+      c.apply(
+        rule(
+          c,
+          random.pick(POLICIES),
+          random.shuffled(['found', 'x', 'y']).slice(random.pick([0, 1, 2])),
+          random.pick(['1', '2']),
+        ),
+      ),
+    select: (c, random) =>
+      c.merge(namespace(c, random.pick(PLACES)), {
+        metadata: { labels: { selected: random.pick([c.id, c.id, null]) } },
+      }),
+    delete: (c, random) => c.delete(policy(c, random.pick(POLICIES), [])),
+    async drift(c, random) {
+      const target = random.pick(
+        ofKind(c, 'ConfigMap').filter((one) => !isFound(c, one) && !drifted.has(c.id + c.nameOf(one))),
+      );
+      if (!target) return;
+      drifted.add(c.id + c.nameOf(target));
+      await (random.fraction() < 0.5 ? c.delete(target) : c.merge(target, { data: { value: 'edited' } }));
+    },
+  },
+  calledFor: (c) =>
+    new Map([...wanted(c), found(c)].map((object) => [c.nameOf(object), object.metadata.uid ?? 'found'])),
+  differences: (c) => [
+    ...lingering(c),
+    ...differences(
+      dataByName(c, ofKind(c, 'ConfigMap')),
+      dataByName(c, [c.get(found(c)) ?? found(c), ...wanted(c)]),
+    ),
+  ],
+};
