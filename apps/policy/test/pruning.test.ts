@@ -182,6 +182,27 @@ test.concurrent('D2: DeleteAll spares an object that is not the one last evaluat
   expect(await untilPublished(site, 'prune.skipped', 'made')).toMatchObject({ reason: 'Replaced' });
 });
 
+test.concurrent.each(['a change', 'a deletion'])(
+  "D2: on %s, DeleteAll spares a stranger's successor that it has evaluated, but not its own",
+  async (occasion) => {
+    const site = await siteIn(cluster);
+    for (const name of ['ours', 'recreated', 'theirs']) await cluster.admin.apply(site.configMap(name));
+    const templates = [
+      ...wanting(site, 'ours', 'theirs'),
+      must(site.configMap('recreated', { key: 'next' }), { recreateOption: 'Always' }),
+    ];
+    await site.violation(site.policy(templates, { ...all, ...inform }), /not as specified/);
+    for (const name of ['ours', 'theirs']) await site.remove(site.configMap(name));
+    await site.evaluated(site.policy([]), (stored) => /not found/.test(messagesOf(stored)[1]));
+    await cluster.admin.create(site.configMap('theirs'));
+    const policy = await site.settle(site.policy(templates, all));
+
+    await (occasion === 'a change' ? site.settle(site.policy([], all)) : site.remove(policy));
+    expect(await site.configMaps()).toEqual(['theirs']);
+    expect(await untilPublished(site, 'prune.skipped', 'theirs')).toMatchObject({ reason: 'Replaced' });
+  },
+);
+
 test.concurrent('D3: what another policy names is let go, not pruned', async () => {
   const site = await siteIn(cluster);
   const policy = await site.settle(site.policy(wanting(site, 'alone', 'literal', 'rendered'), all));

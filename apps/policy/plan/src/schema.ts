@@ -159,6 +159,12 @@ const relatedObject = z.object({
     .describe(
       'The policy is replacing an object that it did not create, and will not count the new one as its own.',
     ),
+  replaced: z
+    .boolean()
+    .optional()
+    .describe(
+      'Somebody else deleted the object that the policy knew. One that the policy did not put in its place is never pruned.',
+    ),
 });
 
 export const statusSchema = z.object({

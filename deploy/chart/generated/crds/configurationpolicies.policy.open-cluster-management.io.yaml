@@ -384,6 +384,11 @@ spec:
                       description: The policy is replacing an object that it did not
                         create, and will not count the new one as its own.
                       type: boolean
+                    replaced:
+                      description: Somebody else deleted the object that the policy
+                        knew. One that the policy did not put in its place is never
+                        pruned.
+                      type: boolean
                     tracking:
                       description: 'Wanted: a template names it, and no policy prunes
                         it. Observed: this policy never prunes it. Dropped: no longer

@@ -56,6 +56,11 @@ test.each([
     undefined,
   ],
   ['another UID', { live: withMetadata({ uid: '2' }), policy: policyOf('rule', all) }, 'Replaced'],
+  [
+    'a successor that was evaluated',
+    { entry: { ...entry, replaced: true }, policy: policyOf('rule', all) },
+    'Replaced',
+  ],
   ['an observed object', { entry: { ...entry, tracking: 'Observed' } }, 'OnlyObserved'],
   [
     'an inherited entry that no template names',

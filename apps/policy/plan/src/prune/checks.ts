@@ -26,7 +26,7 @@ type Check = (found: PruneCase) => Skip | undefined;
 
 export const REPLACED: Skip = {
   reason: 'Replaced',
-  message: 'it is not the object that the policy last evaluated',
+  message: 'somebody else has deleted it and created it again',
 };
 
 const onlyEnforceDeletes: Check = ({ policy }) =>
@@ -41,8 +41,8 @@ const wasNamed: Check = (found) => {
   return named ? undefined : { reason: 'OnlyObserved', message: 'no template of the policy named it' };
 };
 
-const isTheEvaluatedObject: Check = ({ entry, live }) =>
-  entry.properties?.uid === live.metadata.uid ? undefined : REPLACED;
+const wasNotReplaced: Check = ({ entry, live }) =>
+  entry.properties?.uid === live.metadata.uid && !entry.replaced ? undefined : REPLACED;
 
 const wasCreatedIfRequired: Check = ({ policy, entry, live }) =>
   policy.spec?.pruneObjectBehavior === 'DeleteAll' || wasCreatedBy(policy, live, entry)
@@ -56,7 +56,7 @@ const nobodyWantsIt: Check = (found) => {
   );
 };
 
-const CHECKS = [onlyEnforceDeletes, wasNamed, isTheEvaluatedObject, wasCreatedIfRequired, nobodyWantsIt];
+const CHECKS = [onlyEnforceDeletes, wasNamed, wasNotReplaced, wasCreatedIfRequired, nobodyWantsIt];
 
 /** The first check that fails. Undefined means that the object is to be deleted. */
 export function reasonToKeep(found: PruneCase): Skip | undefined {

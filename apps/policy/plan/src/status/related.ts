@@ -27,6 +27,8 @@ function combine(earlier: RelatedObject, later: RelatedObject): RelatedObject {
     tracking: 'Wanted',
     properties: entry.properties ?? earlier.properties,
     recreating: earlier.recreating ?? later.recreating,
+    // A later template would take an earlier one's recreate for a stranger's.
+    replaced: (earlier.tracking === 'Wanted' ? earlier : later).replaced,
     contest: earlier.contest ?? later.contest,
   };
 }
@@ -36,8 +38,8 @@ function leftOver(policy: Policy, entry: RelatedObject): RelatedObject[] {
   // An entry without `tracking` is config-policy-controller's, and may be of an object that was merely seen.
   const wasNamed = entry.tracking ? entry.tracking !== 'Observed' : entry.properties?.createdByPolicy;
   if (!prunes(policy) || !wasNamed || !entry.properties?.uid) return [];
-  const { object, compliant, reason, properties } = entry;
-  return [{ object, compliant, reason, properties, tracking: 'Dropped' }];
+  const { object, compliant, reason, properties, replaced } = entry;
+  return [{ object, compliant, reason, properties, replaced, tracking: 'Dropped' }];
 }
 
 /** The new `relatedObjects`. After a failure, every earlier entry stays as it is. */

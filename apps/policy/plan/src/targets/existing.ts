@@ -7,6 +7,7 @@ import { FIELD_MANAGER, changedPaths, managersOf } from '../enforce/fields';
 import { checkCreatable, completeMark, createOnceGone, remove, update } from '../enforce/write';
 import { CONTESTED, FOUND, MISMATCH, type Outcome, UPDATED, UPDATE_ERROR, failed } from '../outcome';
 import { markFor, markOn, wasCreatedBy } from '../provenance';
+import { wasReplaced } from '../prune/succession';
 import type { RelatedObject } from '../schema';
 import { type Notes, type TargetResult, entryFor, resultOf } from './result';
 import { type Target, describeTarget, referenceTo } from './target';
@@ -162,6 +163,7 @@ async function enforce(
     properties: { createdByPolicy, uid, diff },
     contest,
     recreating,
+    replaced: notes.replaced,
   });
 }
 
@@ -188,18 +190,19 @@ export async function handleExisting(
     (result) => mayWrite && !!remedyFor(target, result),
   ).finally(done);
   const provenance = { createdByPolicy: wasCreatedBy(policy, live, before), uid: live.metadata.uid };
+  const standing = {
+    tracking,
+    recreating: before?.recreating,
+    replaced: provenance.createdByPolicy ? undefined : wasReplaced(before, live),
+  };
   if ('outcomes' in verdict)
-    return resultOf(target, verdict.outcomes, {
-      tracking,
-      properties: provenance,
-      recreating: before?.recreating,
-    });
+    return resultOf(target, verdict.outcomes, { ...standing, properties: provenance });
 
   const matches = verdict.result === 'Same' && verdict.statusMatches;
   const lastUpdate =
     sameSpec && before?.compliant === 'Compliant' && before.properties?.uid === live.metadata.uid;
   const notes: Notes = {
-    tracking,
+    ...standing,
     properties: {
       ...provenance,
       diff: matches && lastUpdate ? before.properties?.diff : verdict.diff,
@@ -207,7 +210,6 @@ export async function handleExisting(
     },
     // A fingerprint would let a reader of the status guess the secret that went into the definition.
     dryRun: target.sensitive ? undefined : verdict.dryRun,
-    recreating: before?.recreating,
   };
   if (!enforcement) return resultOf(target, [matches ? FOUND : MISMATCH], notes);
   return enforce({ context, target, live, verdict, notes }, enforcement, before);

@@ -84,10 +84,11 @@ export async function handleTarget(context: Context, target: Target): Promise<Ta
       const outcome = error instanceof Halt ? error.outcome : readFailure(target.index, error);
       if (!target.name) return { target, names: [''], outcomes: [outcome], related: [] };
       // What was known of the object stays, so that one failed read forgets nothing.
-      const { properties, recreating, contest } = context.previous.get(identityOf(referenceTo(target))) ?? {};
+      const { properties, recreating, replaced, contest } =
+        context.previous.get(identityOf(referenceTo(target))) ?? {};
       const notes = isForbidden(target)
         ? OBSERVED
-        : ({ tracking: 'Wanted', properties, recreating, contest } as const);
+        : ({ tracking: 'Wanted', properties, recreating, replaced, contest } as const);
       return resultOf(target, [outcome], notes);
     }
   }

@@ -5,6 +5,7 @@ import type { Context } from '../context';
 import { completeMark, create } from '../enforce/write';
 import { CREATED, MISSING, failed } from '../outcome';
 import { markFor } from '../provenance';
+import { wasReplaced } from '../prune/succession';
 import { contestKey, definitionHash } from './existing';
 import { type TargetResult, resultOf } from './result';
 import { type Target, describeTarget, referenceTo } from './target';
@@ -12,8 +13,10 @@ import { type Target, describeTarget, referenceTo } from './target';
 /** A wanted object that is not there. */
 export async function handleMissing(context: Context, target: Target): Promise<TargetResult> {
   const { enforcement, policy, cluster } = context;
-  const recreating = context.previous.get(identityOf(referenceTo(target)))?.recreating;
-  if (!enforcement) return resultOf(target, [MISSING], { tracking: 'Wanted', recreating });
+  const before = context.previous.get(identityOf(referenceTo(target)));
+  const recreating = before?.recreating;
+  const absent = { tracking: 'Wanted', recreating, replaced: wasReplaced(before, undefined) } as const;
+  if (!enforcement) return resultOf(target, [MISSING], absent);
 
   const mark = recreating ? undefined : markFor(policy);
   let created;
@@ -26,7 +29,7 @@ export async function handleMissing(context: Context, target: Target): Promise<T
     const cause = context.secrets.mask(causeOf(error));
     const message = `${describeTarget(target)} is missing, and cannot be created, reason: \`${cause}\``;
     const refused = failed('K8s creation error', message, { retry: true });
-    return resultOf(target, [MISSING, refused], { tracking: 'Wanted', recreating });
+    return resultOf(target, [MISSING, refused], absent);
   }
 
   const marked = !mark || (await completeMark(enforcement.writes, target, created, mark));
@@ -38,5 +41,6 @@ export async function handleMissing(context: Context, target: Target): Promise<T
   };
   const properties = { createdByPolicy: mark !== undefined, uid: created.metadata.uid };
   const outcomes = [MISSING, target.definition.status === undefined ? CREATED : unchecked];
-  return { ...resultOf(target, outcomes, { tracking: 'Wanted', properties }), retry: !marked };
+  const replaced = recreating ? absent.replaced : undefined;
+  return { ...resultOf(target, outcomes, { tracking: 'Wanted', properties, replaced }), retry: !marked };
 }
