@@ -19,7 +19,8 @@ export function plainValue(text: string): string | number | boolean | null {
 function numberOf(text: string): number | undefined {
   const digits = text.replace(/^[+-]/, '');
   const signed = (size: number) => (text.startsWith('-') ? 0 - size : size);
-  if (OCTAL.test(digits)) return signed(parseInt(digits, 8));
+  // Past 64 bits, kubectl reads octal digits as decimal.
+  if (OCTAL.test(digits) && parseInt(digits, 8) < 2 ** 64) return signed(parseInt(digits, 8));
   if (PREFIXED.test(digits)) return Number(digits) < 2 ** 64 ? signed(Number(digits)) : undefined;
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? signed(Number(digits)) : undefined;
 }
