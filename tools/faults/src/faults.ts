@@ -52,7 +52,7 @@ export const expiredWatch = (resource: string): Fault =>
     proxy.expireWatches(watchOf(resource)),
   );
 
-export const skippedVersions: Fault = {
+const skippedVersions: Fault = {
   ...holding(
     'every watch skips a step and ends in 410',
     notLeases,

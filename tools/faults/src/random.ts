@@ -1,6 +1,6 @@
 import { sha256 } from '@tessera/objects';
 
-export const SEED = process.env.TESSERA_FAULTS_SEED ?? '1';
+const SEED = process.env.TESSERA_FAULTS_SEED ?? '1';
 
 /** Choices that depend only on the seed and the name. */
 export class Random {

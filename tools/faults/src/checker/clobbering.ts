@@ -1,5 +1,13 @@
 // Promises 1 and 2: each controller writes its own tile, whole, and never a spec.
-import { type KubeObject, conditionsOf, describe, isRecord, sameJson, statusOf } from '@tessera/objects';
+import {
+  type KubeObject,
+  conditionsOf,
+  describe,
+  isRecord,
+  isTerminating,
+  sameJson,
+  statusOf,
+} from '@tessera/objects';
 import type { Live } from '@tessera/testing';
 import { type History, type Request, describeRequest, isWrite } from '../history';
 import { isReconciled, tileOf } from './tiles';
@@ -51,11 +59,18 @@ export function foreignStatus(history: History): string[] {
   });
 }
 
+/**
+ * The server raises the generation when it marks an object for deletion. That version can pass for a controller's:
+ * it is the reply to removing the last finalizer, and the audit log lacks the deletes that follow a CRD's.
+ */
+const editedGeneration = (object: Live): number =>
+  (object.metadata.generation ?? 0) - Number(isTerminating(object));
+
 export function changedSpec(history: History): string[] {
   return editsByControllers(history)
     .filter(
       ({ before, after }) =>
-        !sameJson([before.spec, before.metadata.generation], [after.spec, after.metadata.generation]),
+        !sameJson([before.spec, editedGeneration(before)], [after.spec, editedGeneration(after)]),
     )
     .map(({ after, apps }) => `${apps.join(' or ')} changed the spec or generation of ${describe(after)}`);
 }

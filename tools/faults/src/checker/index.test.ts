@@ -81,6 +81,14 @@ describe('a spec', () => {
     expect(verdict(edit({ spec: {} }, { spec: {} }, ['jobs'], { generation: 2 }))).toEqual(found);
   });
 
+  test('is not changed by the mark of deletion, which raises the generation', () => {
+    const marked = { generation: 2, deletionTimestamp: '2026-01-01T00:00:00Z' };
+    const judge = (to) =>
+      verdict({ ...edit({ spec: {} }, to, ['jobs'], marked), dispensable: new Set(['uid-cart']) });
+    expect(judge({ spec: {} })).toEqual({});
+    expect(judge({ spec: { replicas: 1 } })).toEqual(found);
+  });
+
   test('may be changed by its user', () => {
     expect(verdict(edit({ spec: {} }, { spec: { replicas: 1 } }, [undefined, 'jobs']))).toEqual({});
   });
