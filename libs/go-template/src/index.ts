@@ -1,13 +1,6 @@
 export { TemplateError } from './error';
-export {
-  type CallContext,
-  defineFunction,
-  type Functions,
-  refusedFunction,
-  type TemplateFunction,
-} from './function';
+export { defineFunction, type Functions, refusedFunction, type TemplateFunction } from './function';
 export { standardFunctions } from './functions';
-export { fromJson, type Json, toJson } from './json';
-export { DEFAULT_LIMITS, type Limits } from './limits';
-export { render, type RenderOptions, renderSync } from './render';
+export { fromJson, toJson } from './json';
+export { render, renderSync } from './render';
 export { struct, type Value } from './value';

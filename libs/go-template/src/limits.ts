@@ -24,7 +24,7 @@ export interface Limits {
 
 const MiB = 1024 * 1024;
 
-export const DEFAULT_LIMITS: Readonly<Limits> = {
+const DEFAULT_LIMITS: Readonly<Limits> = {
   sourceSize: MiB,
   tokens: 200_000,
   nesting: 100,

@@ -173,6 +173,15 @@ test.each([
     must(map('one', 'a', { a: '{{ "[" | toLiteral }}' })),
     expect.stringMatching(/^failed to convert the resolved template to JSON: /),
   ],
+  [
+    must(map('one', 'a', { a: '{{ printf "[%s]" (repeat 1000000 "a,") | toLiteral }}' })),
+    'failed to convert the resolved template to JSON: exceeded the YAML limit of 300000 tokens',
+  ],
+  [
+    { 'object-templates-raw': `[${'a,'.repeat(500_000)}]` },
+    'Error parsing object-templates-raw YAML: exceeded the YAML limit of 300000 tokens',
+  ],
+  [must(map('big', 'a', { a: '{{ repeat 400000 "a," }}' })), 'configmaps [big] not found in namespace a'],
 ])('message %#', async (spec, message) => {
   expect((await run(spec)).message).toEqual(message);
 });

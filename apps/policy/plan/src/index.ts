@@ -7,11 +7,12 @@ export {
   identityOf,
 } from './cluster';
 export { DEFAULT_SETTINGS, type Enforcement, type Settings, type Surroundings } from './context';
-export { type Evaluation, evaluate } from './evaluate';
+export { evaluate } from './evaluate';
 export { withEntry } from './status/related';
 export * from './keys';
-export { CONTESTED, INVALID_SPEC, UNKNOWN_KIND } from './outcome';
-export { type Interval, intervalOf, prunes, respell } from './policy';
+export { INVALID_SPEC, UNKNOWN_KIND } from './outcome';
+export { intervalOf, prunes } from './policy';
+export { respell } from './respell';
 export type { Skip } from './prune/checks';
 export { statusNames, targetsAreKnown } from './prune/claims';
 export { type Pruned, droppedBy, pruneAll, pruneDropped } from './prune/occasions';

@@ -4,7 +4,7 @@ import type { RelatedObject } from '../schema';
 import type { Target } from '../targets/target';
 import { hunksOf } from './unified';
 
-export const REDACTED =
+const REDACTED =
   '# The difference is redacted because it contains sensitive data. To override, the ' +
   'spec["object-templates"][].recordDiff field must be set to "InStatus" for the difference to be recorded in ' +
   'the policy status. Consider existing access to the ConfigurationPolicy objects and the etcd encryption ' +

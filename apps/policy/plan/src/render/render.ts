@@ -6,13 +6,14 @@ import {
   render,
   struct,
 } from '@tessera/go-template';
-import { formatYaml, parseYaml } from '@tessera/objects';
+import { formatYaml } from '@tessera/objects';
 import { causeOf, isSecret } from '../cluster';
 import type { Surroundings } from '../context';
 import { type Fields, goJson } from '../json';
 import { TEMPLATE_ERROR, halt } from '../outcome';
 import { clusterFunctions } from './cluster-functions';
 import { ENCRYPTED, type Encryption, decryptAll } from './decrypt';
+import { parseOutput } from './parse-output';
 import { resolveAutoindent, unquoteTypedValues } from './prepare';
 import { type Secrets, maskSecrets, maskSecretsInText } from './secrets';
 import { TEXT_FUNCTIONS, deniedFunctions } from './text-functions';
@@ -82,7 +83,7 @@ async function run(
     throw failure(`${stage} ${shown}`, error);
   }
   try {
-    return { value: parseYaml(output), sensitive };
+    return { value: parseOutput(output), sensitive };
   } catch (error) {
     throw failure('failed to convert the resolved template to JSON', error);
   }

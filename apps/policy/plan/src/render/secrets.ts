@@ -3,7 +3,7 @@ import { isSecret } from '../cluster';
 import { type Fields, fieldsOf, without } from '../json';
 import { LAST_APPLIED } from '../keys';
 
-export const MASK = '***';
+const MASK = '***';
 const VALUE_FIELDS = ['data', 'stringData'];
 /** Masking anything shorter would garble a message, and show by the gaps what was masked. */
 const SHORTEST_MASKED = 4;

@@ -1,12 +1,14 @@
-import { describeIssues, parseYaml } from '@tessera/objects';
+import { describeIssues } from '@tessera/objects';
 import { z } from 'zod';
 import { causeOf } from '../cluster';
 import type { Surroundings } from '../context';
 import { INVALID_SPEC, TEMPLATE_ERROR, halt } from '../outcome';
-import { respell, usesTemplates } from '../policy';
+import { usesTemplates } from '../policy';
 import { encryptionOf } from '../render/decrypt';
+import { parseOutput } from '../render/parse-output';
 import { type Renderer, hasTemplate, renderRaw } from '../render/render';
 import type { Secrets } from '../render/secrets';
+import { respell } from '../respell';
 import { type ObjectTemplate, type Policy, objectTemplateSchema } from '../schema';
 
 export interface Templates {
@@ -33,7 +35,7 @@ export function literalTemplatesOf(policy: Policy): ObjectTemplate[] {
   const raw = policy.spec?.['object-templates-raw'];
   if (!raw) return policy.spec?.['object-templates'] ?? [];
   try {
-    return usesTemplates(policy) && hasTemplate(raw) ? [] : toTemplates(parseYaml(raw));
+    return usesTemplates(policy) && hasTemplate(raw) ? [] : toTemplates(parseOutput(raw));
   } catch {
     return [];
   }
@@ -60,7 +62,7 @@ export async function templatesOf(surroundings: Surroundings, secrets: Secrets):
 
   const rendered = renders && hasTemplate(raw) ? await renderRaw(renderer, raw) : undefined;
   try {
-    const templates = toTemplates(rendered ? rendered.value : parseYaml(raw));
+    const templates = toTemplates(rendered ? rendered.value : parseOutput(raw));
     return { renderer, templates, renders: false, sensitive: rendered?.sensitive ?? false };
   } catch (error) {
     const message = `Error parsing object-templates-raw YAML: ${secrets.mask(causeOf(error))}`;
