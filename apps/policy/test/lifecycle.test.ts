@@ -264,11 +264,50 @@ describe('with 40 compliant policies', () => {
       cluster.audit.requests({ since, app: 'policy' }).map(({ verb, resource }) => `${verb} ${resource}`),
     ).toEqual(['update configmaps', 'patch configurationpolicies', 'create events']);
   });
+
+  test('putting one object right costs its two dry runs, one write and three steps of status', async () => {
+    const policy = await site.settle(site.policy(wanting(site, names[1]), {}, { name: names[1] }));
+    const since = await cluster.audit.untilQuiet({ app: 'policy', ms: 500 });
+    await cluster.admin.merge(site.configMap(names[1]), { data: { key: 'drifted' } });
+    await site.evaluated(policy, ({ status }) => /updated successfully/.test(status.history[1].message));
+    await cluster.audit.untilQuiet({ app: 'policy', ms: 500 });
+    const step = ['patch configurationpolicies', 'create events'];
+    expect(
+      cluster.audit.requests({ since, app: 'policy' }).map(({ verb, resource }) => `${verb} ${resource}`),
+    ).toEqual(['update configmaps', 'patch configmaps', 'patch configmaps', ...step, ...step, ...step]);
+  });
 });
 
 describe('flags', () => {
   const restartWith = (site, ...args) =>
     controller.configure({ args, env: { WATCH_NAMESPACE: site.namespace } }).restart();
+
+  test('with a single worker, policies that keep failing hold up no other', async () => {
+    const site = await siteIn(cluster);
+    await restartWith(site, '--evaluation-concurrency=1');
+    const rendering = (key) => must(site.configMap('out', { key }));
+    const broken = [
+      [rendering('{{ if }}'), /^failed to parse/],
+      [rendering('{{ range 1000000000000 }}{{ end }}'), /step limit/],
+      [rendering('{{ printf "[%s]" (repeat 1000000 "a,") | toLiteral }}'), /YAML limit/],
+      [must(site.object('example.com/v1', 'Nothing', 'out')), /^couldn't find mapping resource/],
+      [must(site.configMap('NOT A NAME')), /cannot be created/],
+    ];
+    const evaluationInterval = { noncompliant: '0s' };
+    for (const [index, [template, message]] of broken.entries()) {
+      await site.violation(
+        site.policy([template], { evaluationInterval }, { name: `broken-${index}` }),
+        message,
+      );
+    }
+    const endless = () => controller.metric('config_policy_evaluation_total', { name: 'broken-1' });
+    const before = await endless();
+
+    await site.remove(await site.settle(site.policy(wanting(site, 'made'), ifCreated)));
+    expect(site.writes({ name: 'made' }).map(({ verb }) => verb)).toEqual(['create', 'patch', 'delete']);
+    await until('the endless one has had more turns', async () => (await endless()) > before);
+    for (const index of broken.keys()) await site.remove(site.policy([], {}, { name: `broken-${index}` }));
+  });
 
   test('--prune=dry-run reports, and deletes nothing', async () => {
     const site = await siteIn(cluster);
