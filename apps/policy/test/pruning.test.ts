@@ -22,6 +22,7 @@ const cluster = useCluster({
   args: { policy: [...EAGER, '--max-prune=3'] },
 });
 const all = { pruneObjectBehavior: 'DeleteAll' };
+const never = { ...inform, evaluationInterval: { compliant: 'never', noncompliant: 'never' } };
 
 const published = [];
 let nats;
@@ -136,7 +137,6 @@ test.concurrent(
 test.concurrent("D1: config-policy-controller's record of a created object becomes a mark", async () => {
   const site = await siteIn(cluster);
   const made = await cluster.admin.apply(site.configMap('made'));
-  const never = { ...inform, evaluationInterval: { compliant: 'never', noncompliant: 'never' } };
   const policy = await site.settle(site.policy(wanting(site, 'made'), never));
   const [{ object }] = policy.status.relatedObjects;
   const relatedObjects = [
@@ -234,6 +234,53 @@ test.concurrent('D3: a Namespace or a CRD that holds a wanted object stays', asy
   for (const kept of [namespace, definition])
     expect((await cluster.admin.get(kept)).metadata.deletionTimestamp).toBeUndefined();
 });
+
+test.concurrent.each(['object-templates', 'object-templates-raw'])(
+  'D3: a target that a lookup in %s has just given another policy stays, before its status says so',
+  async (form) => {
+    const site = await siteIn(cluster);
+    await cluster.admin.apply(site.configMap('pointer', { key: 'absent' }));
+    const policy = await site.settle(site.policy(wanting(site, 'alone', 'made'), ifCreated));
+    const templates = wanting(site, `{{ fromConfigMap \`${site.namespace}\` \`pointer\` \`key\` }}`);
+    const stated = form === 'object-templates' ? templates : JSON.stringify(templates);
+    await site.violation(site.policy(stated, never, { name: 'follower' }), /\[absent\] not found/);
+    await cluster.admin.apply(site.configMap('pointer', { key: 'made' }));
+
+    await site.remove(policy);
+    expect(await site.configMaps()).toEqual(['made', 'pointer']);
+    expect((await site.untilEvents('PruneSkipped'))[0].message).toMatch(/\/follower$/);
+  },
+);
+
+test.concurrent(
+  'D3: a Namespace stays for a wanted object that was missing at the last look, if it is there now',
+  async () => {
+    const site = await siteIn(cluster);
+    const names = ['empty', 'filled'].map((name) => `${site.namespace}-${name}`);
+    const namespaces = names.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }));
+    const contents = names.map((namespace) => site.configMap('awaited', undefined, { namespace }));
+    const policy = await site.settle(
+      site.policy(
+        namespaces.map((each) => must(each)),
+        ifCreated,
+      ),
+    );
+    await site.violation(
+      site.policy(
+        contents.map((each) => must(each)),
+        never,
+        { name: 'tenant' },
+      ),
+      /not found/,
+    );
+    await cluster.admin.create(contents[1]);
+
+    await cluster.admin.delete(policy);
+    expect(await untilPublished(site, 'prune.skipped', names[1])).toMatchObject({ reason: 'StillWanted' });
+    expect(await untilPublished(site, 'object.pruned', names[0])).toMatchObject({ reason: 'PolicyDeleted' });
+    expect((await cluster.admin.get(namespaces[1])).metadata.deletionTimestamp).toBeUndefined();
+  },
+);
 
 test.concurrent("D3: changing a template's apiVersion prunes nothing", async () => {
   const site = await siteIn(cluster);

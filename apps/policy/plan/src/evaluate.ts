@@ -1,4 +1,4 @@
-import { type Reader, identityOf } from './cluster';
+import type { Reader } from './cluster';
 import { DryRuns } from './compare/dry-runs';
 import type { Context, EvaluationInput, Surroundings } from './context';
 import { withinDiffBudget } from './diff/record';
@@ -10,9 +10,8 @@ import type { ObjectTemplate, RelatedObject } from './schema';
 import { summarize } from './status/message';
 import { byIdentity, relatedObjectsOf } from './status/related';
 import { expand } from './targets/expand';
-import { handleTarget, isForbidden } from './targets/handle';
+import { handleTarget } from './targets/handle';
 import { type TargetResult, entryFor } from './targets/result';
-import { referenceTo } from './targets/target';
 import { type Templates, templatesOf } from './targets/templates';
 
 /** One template's condition. `first` is what was found before anything was done about it. */
@@ -124,19 +123,4 @@ export async function evaluate(input: EvaluationInput): Promise<Evaluation> {
     failed,
     retry: failures.some(({ failure }) => failure?.retry) || results.some(({ retry }) => retry),
   };
-}
-
-/** The identities of the objects that the policy wants now. Undefined if that cannot be worked out in full. */
-export async function wantedIdentities(surroundings: Surroundings): Promise<Set<string> | undefined> {
-  const templates = await templatesOf(surroundings, new Secrets()).catch(() => undefined);
-  if (!templates) return undefined;
-  const identities = new Set<string>();
-  for (const [index, template] of templates.templates.entries()) {
-    const expansion = await expand(templates, template, index);
-    if ('outcome' in expansion && expansion.outcome.failure) return undefined;
-    for (const target of 'targets' in expansion ? expansion.targets : []) {
-      if (!isForbidden(target)) identities.add(identityOf(referenceTo(target)));
-    }
-  }
-  return identities;
 }

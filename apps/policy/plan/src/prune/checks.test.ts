@@ -119,6 +119,7 @@ test.each([
 
 test.each([
   [stating({ name: '{{ .x }}' }), true],
+  [stating({ name: '$ocm_encrypted:AAAA' }), true],
   [{ 'object-templates-raw': '{{ .x }}' }, true],
   [stating({ name: 'other' }), false],
   [stating({ name: '{{ .x }}', namespace: 'other' }), false],

@@ -49,12 +49,14 @@ const wasCreatedIfRequired: Check = ({ policy, entry, live }) =>
     ? undefined
     : { reason: 'NotCreatedByPolicy', message: 'the policy did not create it' };
 
-const nobodyWantsIt: Check = (found) => {
-  const other = found.policies.find((policy) => wants(policy, found, found.settings));
+export function stillWantedBy(other: Policy | undefined): Skip | undefined {
   return (
     other && { reason: 'StillWanted', message: `it is still needed by the policy ${keyOf(other.metadata)}` }
   );
-};
+}
+
+const nobodyWantsIt: Check = (found) =>
+  stillWantedBy(found.policies.find((policy) => wants(policy, found, found.settings)));
 
 const CHECKS = [onlyEnforceDeletes, wasNamed, wasNotReplaced, wasCreatedIfRequired, nobodyWantsIt];
 

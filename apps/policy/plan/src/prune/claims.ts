@@ -5,11 +5,12 @@ import {
   parseApiVersion,
   selects,
 } from '@tessera/objects';
-import { identityOf } from '../cluster';
+import { type Reference, identityOf } from '../cluster';
 import type { Settings } from '../context';
 import { member } from '../json';
 import { ABSENT, DELETED, MISSING, UNWANTED } from '../outcome';
 import { complianceTypeOf, usesTemplates } from '../policy';
+import { hasTemplate } from '../render/render';
 import type { ObjectTemplate, Policy, RelatedObject } from '../schema';
 import { checkSelector } from '../targets/label-selector';
 import { selectsNamespace } from '../targets/namespace-selector';
@@ -50,8 +51,12 @@ function typeOfReference({ apiVersion, kind }: { apiVersion: string; kind: strin
   return typeKey(parseApiVersion(apiVersion).group, kind);
 }
 
+function holdersOf(object: Reference): string[] {
+  return [typeOfReference(object), object.metadata.namespace || []].flat();
+}
+
 function literalIn(policy: Policy, value: unknown): string | undefined {
-  if (typeof value !== 'string' || (usesTemplates(policy) && value.includes('{{'))) return undefined;
+  if (typeof value !== 'string' || (usesTemplates(policy) && hasTemplate(value))) return undefined;
   return value.trim() || undefined;
 }
 
@@ -86,7 +91,7 @@ function claimsOf(policy: Policy): Claims {
     identities: new Set(wanted.map(({ object }) => identityOf(object))),
     uids: new Set(wanted.flatMap(({ properties }) => properties?.uid ?? [])),
     holders: new Set([
-      ...existing.flatMap((object) => [typeOfReference(object), object.metadata.namespace ?? []].flat()),
+      ...existing.flatMap(holdersOf),
       ...unverified.flatMap(({ type, namespace }) => [type, namespace ?? []].flat()),
     ]),
     patterns,
@@ -125,15 +130,22 @@ export function statusNames(policy: Policy, live: KubeObject): boolean {
   return identities.has(identityOf(live)) || uids.has(live.metadata.uid);
 }
 
-/** Whether deleting this Namespace or CRD would take an object that the policy wants with it. */
-function needsContainer(policy: Policy, live: Unstructured): boolean {
-  const { holders } = claimsOf(policy);
+/** For a Namespace or a CRD, the key of what is deleted with it. */
+function contentsOf(live: Unstructured): string | undefined {
   const type = typeOfReference(live);
-  if (type === typeKey('', 'Namespace')) return holders.has(live.metadata.name);
-  return (
-    type === typeKey('apiextensions.k8s.io', 'CustomResourceDefinition') &&
-    holders.has(typeKey(member(live.spec, 'group'), member(member(live.spec, 'names'), 'kind')))
-  );
+  if (type === typeKey('', 'Namespace')) return live.metadata.name;
+  return type === typeKey('apiextensions.k8s.io', 'CustomResourceDefinition')
+    ? typeKey(member(live.spec, 'group'), member(member(live.spec, 'names'), 'kind'))
+    : undefined;
+}
+
+export function isContainer(live: Unstructured): boolean {
+  return contentsOf(live) !== undefined;
+}
+
+/** Whether deleting `container` would take the object with it. */
+export function holds(container: Unstructured, object: Reference): boolean {
+  return holdersOf(object).includes(contentsOf(container) ?? '');
 }
 
 export function wants(policy: Policy, subject: Subject, settings: Settings): boolean {
@@ -141,7 +153,7 @@ export function wants(policy: Policy, subject: Subject, settings: Settings): boo
   return (
     statusNames(policy, subject.live) ||
     specNames(policy, subject, settings) ||
-    needsContainer(policy, subject.live)
+    claimsOf(policy).holders.has(contentsOf(subject.live) ?? '')
   );
 }
 
@@ -150,10 +162,10 @@ export function targetsAreKnown(policy: Policy): boolean {
   return isTerminating(policy) || policy.status?.lastEvaluatedGeneration === policy.metadata.generation;
 }
 
-/** For a policy whose targets are not known: false only if its spec rules the object out. */
-export function mightWant(policy: Policy, { kind, metadata }: KubeObject): boolean {
-  if (policy.spec?.['object-templates-raw'] || ['Namespace', 'CustomResourceDefinition'].includes(kind))
-    return true;
+/** False only if the policy's spec rules the object out. */
+export function mightWant(policy: Policy, live: Unstructured): boolean {
+  if (policy.spec?.['object-templates-raw'] || isContainer(live)) return true;
+  const { kind, metadata } = live;
   const allows = (stated: unknown, actual: string | undefined) =>
     !actual || (literalIn(policy, stated) ?? actual) === actual;
   return literalTemplatesOf(policy).some(

@@ -10,12 +10,14 @@ import {
 } from '@tessera/objects';
 import { type Writes, causeOf, identityOf, refusedWith } from '../cluster';
 import type { Surroundings } from '../context';
-import { wantedIdentities } from '../evaluate';
 import { ALLOW_PRUNE } from '../keys';
 import { UNMARK, isMarkedBy } from '../provenance';
 import type { Policy, PolicyStatus, RelatedObject } from '../schema';
-import { REPLACED, type Skip, reasonToKeep } from './checks';
+import { referenceTo } from '../targets/target';
+import { wantedBy } from '../targets/wanted';
+import { REPLACED, type Skip, reasonToKeep, stillWantedBy } from './checks';
 import { type Subject, mightWant, targetsAreKnown } from './claims';
+import { lateClaims } from './late-claims';
 
 export interface Brake {
   dryRun: boolean;
@@ -106,8 +108,9 @@ async function obstacleTo(
     return { state: 'Waiting', message };
   }
   if (!isTerminating(policy)) {
-    const wanted = await wantedIdentities(input);
-    if (!wanted || doomed.some(({ live }) => wanted.has(identityOf(live)))) {
+    const { targets, complete } = await wantedBy(input);
+    const wanted = new Set(targets.map((target) => identityOf(referenceTo(target))));
+    if (!complete || doomed.some(({ live }) => wanted.has(identityOf(live)))) {
       return {
         state: 'Waiting',
         message: 'Waiting for a direct read to confirm that the objects are no longer targets',
@@ -167,10 +170,15 @@ export async function prune(
   const progress: Progress = { gone: [], released: [], stuck: [], causes: new Set() };
   const found = await readAll(input, entries, progress);
   const policies = found.length > 0 ? await input.policies() : [];
-  const cases = found.map((item) => ({
-    ...item,
-    skip: reasonToKeep({ ...item, policy, policies, settings }),
-  }));
+  const claimantOf = lateClaims(input, policies);
+  const cases: (Found & { skip?: Skip })[] = [];
+  for (const item of found) {
+    await attempt(progress, item.entry, async () => {
+      let skip = reasonToKeep({ ...item, policy, policies, settings });
+      if (!isTerminating(item.live)) skip ??= stillWantedBy(await claimantOf(item.live));
+      cases.push({ ...item, skip });
+    });
+  }
   const doomed = cases.filter(({ skip, live }) => !skip && !isTerminating(live));
   const obstacle = doomed.length > 0 ? await obstacleTo(input, entries, doomed, policies) : undefined;
   if (obstacle) return { gone: [], released: [], blocked: obstacle, causes: [] };

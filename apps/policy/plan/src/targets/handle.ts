@@ -5,19 +5,14 @@ import { Outdated } from '../compare/verdict';
 import type { Context } from '../context';
 import { remove } from '../enforce/write';
 import { ABSENT, DELETED, FOUND, Halt, MISMATCH, MISSING, UNWANTED, failed, readFailure } from '../outcome';
-import { complianceTypeOf } from '../policy';
 import { handleExisting } from './existing';
 import { handleMissing } from './missing';
 import { type TargetResult, entryFor, resultOf } from './result';
-import { type Target, describeTarget, referenceTo } from './target';
+import { type Target, describeTarget, isForbidden, referenceTo } from './target';
 
 const OBSERVED = { tracking: 'Observed' } as const;
 /** How often one target is judged while its object keeps changing. */
 const MAX_ATTEMPTS = 5;
-
-export function isForbidden({ template }: Target): boolean {
-  return complianceTypeOf(template.complianceType) === 'mustnothave';
-}
 
 function reading<T>({ index }: Target, request: Promise<T>): Promise<T> {
   return request.catch((error: unknown) => {

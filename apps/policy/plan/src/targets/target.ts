@@ -1,6 +1,7 @@
 import { type Kind, typeOf } from '@tessera/objects';
 import type { Reference } from '../cluster';
 import type { Fields } from '../json';
+import { complianceTypeOf } from '../policy';
 import type { ObjectTemplate } from '../schema';
 
 /** One namespace and name that an object template expands to. */
@@ -17,6 +18,10 @@ export interface Target {
   definition: Fields;
   /** Rendering read a Secret or decrypted a value. */
   sensitive: boolean;
+}
+
+export function isForbidden({ template }: Target): boolean {
+  return complianceTypeOf(template.complianceType) === 'mustnothave';
 }
 
 export function referenceTo({

@@ -1,0 +1,27 @@
+import type { Surroundings } from '../context';
+import { Secrets } from '../render/secrets';
+import { expand } from './expand';
+import { type Target, isForbidden } from './target';
+import { templatesOf } from './templates';
+
+export interface Wanted {
+  /** The named targets of `musthave` and `mustonlyhave` templates. */
+  targets: Target[];
+  /** False if a template failed, so that there may be more. */
+  complete: boolean;
+}
+
+/** What the policy wants now, worked out without comparing or writing anything. */
+export async function wantedBy(surroundings: Surroundings): Promise<Wanted> {
+  const templates = await templatesOf(surroundings, new Secrets()).catch(() => undefined);
+  if (!templates) return { targets: [], complete: false };
+  const expansions = [];
+  for (const [index, template] of templates.templates.entries())
+    expansions.push(await expand(templates, template, index));
+  return {
+    targets: expansions
+      .flatMap((expansion) => ('targets' in expansion ? expansion.targets : []))
+      .filter((target) => target.name && !isForbidden(target)),
+    complete: !expansions.some((expansion) => 'outcome' in expansion && expansion.outcome.failure),
+  };
+}
