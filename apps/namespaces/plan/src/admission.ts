@@ -34,7 +34,8 @@ export const reviewNamespace: Review = async (attempt, forest, settings) => {
       return (
         (await unfitSource(attempt.object, forest)) ??
         (await brokenChain(attempt.object, forest)) ??
-        (await abandonedDependants(attempt.oldObject, attempt.object, forest))
+        (await abandonedDependants(attempt.oldObject, attempt.object, forest)) ??
+        (await unguardedInstances(attempt.object, forest))
       );
     case 'DELETE':
       return (
@@ -101,6 +102,16 @@ async function abandonedDependants(before: Marked, after: Marked, forest: Forest
       `${name} must keep a parent or become a root while it has children`,
     );
   return undefined;
+}
+
+/** The webhook is not asked about deleting a namespace with no parent and no type, so that must have no instances. */
+async function unguardedInstances(namespace: Marked, forest: Forest): Refusal {
+  if (parentOf(namespace) || isRoot(namespace) || isTemplate(namespace)) return undefined;
+  const { name } = namespace.metadata;
+  return unlessNone(
+    await forest.instancesOf(name),
+    `${name} must keep a parent or a type while it has instances`,
+  );
 }
 
 async function blockingChildren(namespace: Marked, forest: Forest, settings: AdmissionSettings): Refusal {

@@ -102,6 +102,21 @@ export function admissionScenarios(cluster) {
     await expect(remove(source)).rejects.toThrow('cannot be deleted while it has instances');
   });
 
+  test.concurrent(
+    "a sub-namespace with instances cannot leave the webhook's sight, in one step or two",
+    async () => {
+      const [, source] = await family();
+      const name = await instance(source);
+      const refusal = `must keep a parent or a type while it has instances: ${name}`;
+      await expect(label(source, { [PARENT]: null })).rejects.toThrow(refusal);
+      await label(source, { [PARENT]: null, [TYPE]: 'root' });
+      await expect(label(source, { [TYPE]: null })).rejects.toThrow(refusal);
+      await expect(remove(source)).rejects.toThrow('cannot be deleted while it has instances');
+      await label(name, { [TEMPLATE]: null });
+      await expect(label(source, { [TYPE]: null })).resolves.toBeDefined();
+    },
+  );
+
   test.concurrent('a SubNamespace needs a root or a sub-namespace to be in', async () => {
     for (const parent of [await cluster.namespace(), await template()])
       await expect(create(subNamespace(parent, 'stray'))).rejects.toThrow(
