@@ -1,5 +1,6 @@
-import { copyAction, trimWatched } from './copy';
+import { copyAction } from './copy';
 import { FROM_ANNOTATION, PROPAGATE_ANNOTATION } from './markers';
+import { trimWatched } from './trim';
 
 const secret = (annotations, more = {}) => ({
   apiVersion: 'v1',

@@ -1,11 +1,4 @@
-import {
-  type KubeObject,
-  type Service,
-  type Stored,
-  type Unstructured,
-  isTerminating,
-  sameJson,
-} from '@tessera/objects';
+import { type KubeObject, type Service, type Unstructured, isTerminating, sameJson } from '@tessera/objects';
 import type { Config } from './config';
 import { pick } from './inheritance';
 import {
@@ -16,7 +9,6 @@ import {
   PROPAGATE_ANNOTATION,
   copiedFrom,
   modeOf,
-  propagates,
 } from './markers';
 
 const isCore = (object: KubeObject, kind: string): boolean =>
@@ -32,7 +24,7 @@ export function isOffered(object: Unstructured): boolean {
   return modeOf(object) !== undefined && !isAccountToken(object);
 }
 
-export type CopyAction =
+type CopyAction =
   | 'nothing'
   | 'create'
   /** Bring a copy to its source, if they differ. */
@@ -96,15 +88,4 @@ export function immutableFieldDiffers(copy: Unstructured, wanted: Unstructured):
     return differs('roleRef');
   if (!isCore(copy, 'Secret') && !isCore(copy, 'ConfigMap')) return false;
   return differs('type') || (copy.immutable === true && ['immutable', 'data', 'binaryData'].some(differs));
-}
-
-/**
- * What is worth caching of a watched object. Of most, only that the name is taken: even their annotations go,
- * since `kubectl apply` keeps a Secret's data in one.
- */
-export function trimWatched(object: Stored<Unstructured>): Stored<Unstructured> {
-  if (propagates(object)) return object;
-  const { name, namespace, uid, resourceVersion, creationTimestamp, deletionTimestamp } = object.metadata;
-  const metadata = { name, namespace, uid, resourceVersion, creationTimestamp, deletionTimestamp };
-  return { apiVersion: object.apiVersion, kind: object.kind, metadata };
 }

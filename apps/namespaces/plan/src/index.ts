@@ -7,3 +7,4 @@ export { childBody, instanceBody } from './inheritance';
 export * from './lineage';
 export * from './markers';
 export * from './subnamespace';
+export * from './trim';
