@@ -4,7 +4,7 @@ import type { Entry } from '@tessera/consul-plan';
 const SPACING_MS = 1000;
 const MAX_SPACING_MS = 5000;
 
-export interface DriftHooks {
+interface DriftHooks {
   list(index: number, signal: AbortSignal): Promise<{ entries: Entry[]; index: number }>;
   wake(key: string): void;
   failed(error: unknown): void;

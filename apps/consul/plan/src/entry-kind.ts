@@ -20,7 +20,7 @@ export interface EntryResource extends KubeObject {
 }
 
 /** How the entry's name follows from the resource. By default it is `metadata.name`. */
-export interface Naming {
+interface Naming {
   /** The only `metadata.name` allowed. */
   only?: string;
   /** The only Kubernetes namespace allowed. */

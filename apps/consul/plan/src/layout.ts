@@ -12,7 +12,7 @@ export interface Layout extends Traits {
   values?: Layout;
 }
 
-export interface Member {
+interface Member {
   /** As the schema spells it. */
   name: string;
   layout: Layout;

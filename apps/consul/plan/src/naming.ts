@@ -2,7 +2,7 @@ import { isRecord } from '@tessera/objects';
 import type { EntryKind, EntryResource } from './entry-kind';
 
 /** The entry that a resource maps to, or the rule that keeps it from mapping to any. */
-export type EntryName = { name: string; broken?: undefined } | { name?: undefined; broken: string };
+type EntryName = { name: string; broken?: undefined } | { name?: undefined; broken: string };
 
 export function entryNameOf({ naming }: EntryKind, { metadata, spec }: EntryResource): EntryName {
   const { only, onlyIn, from, required } = naming;

@@ -11,7 +11,7 @@ import {
 import { z } from 'zod';
 import { type Marked, parentOf } from './markers';
 
-export const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
 const schema = z
   .object({

@@ -24,7 +24,7 @@ const DEADLINE_MS = 8000;
 /** Above the API server's 90 s, so that it never sends a review on a connection that we are closing. */
 const KEEP_ALIVE_MS = 120_000;
 
-export interface WebhookSettings extends AdmissionSettings {
+interface WebhookSettings extends AdmissionSettings {
   address: Address;
   certDir: string;
 }

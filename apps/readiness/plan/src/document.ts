@@ -1,7 +1,7 @@
 import { isRecord, sameJson } from '@tessera/objects';
 import type { Check } from './check';
 
-export type Cause =
+type Cause =
   | 'ConnectionFailed'
   | 'Timeout'
   | 'TLSError'
