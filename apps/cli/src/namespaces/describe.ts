@@ -14,6 +14,7 @@ import {
 } from '@tessera/namespaces-plan';
 import { ConfigMaps, Namespaces, apiVersionOf, keyOf } from '@tessera/objects';
 import { explained } from '../failure';
+import { printLines, table } from '../output';
 import { getNamespace } from './labels';
 
 /** Tessera's, then that of Accurate's chart. */
@@ -46,7 +47,7 @@ export async function describeNamespace(
   const discovery = new Discovery(client);
   const lists = await Promise.allSettled(watches.map((watched) => rowsOf(client, discovery, watched, name)));
   const rows = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
-  console.log(`\nResources:\n${table([['Kind', 'Name', 'From', 'Mode'], ...rows])}`);
+  printLines(['', 'Resources:', ...table([['Kind', 'Name', 'From', 'Mode'], ...rows])]);
   // A viewer may not list Secrets, and should still see the other kinds.
   const failed = lists.find((list) => list.status === 'rejected');
   if (failed) throw failed.reason;
@@ -81,17 +82,4 @@ function rowsOf(
       .filter(propagates)
       .map((object) => [kind.kind, object.metadata.name, copiedFrom(object) ?? '', modeOf(object) ?? '']);
   });
-}
-
-function table(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = rows[0]?.map((_cell, column) => width(column)) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }
