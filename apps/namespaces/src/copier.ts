@@ -50,7 +50,7 @@ export class Copier {
     if (present && this.#settled.get(present) === above) return {};
 
     const body = copyOf(this.config, above, into);
-    if (!present) return this.#create(kind, body, context);
+    if (!present) return this.#applier.create(kind, body, context);
     let wait: Requeue;
     try {
       wait = await this.#applier.apply(
@@ -64,7 +64,7 @@ export class Copier {
       if (action !== 'apply' || !hasCode(error, 422) || !immutableFieldDiffers(present, body)) throw error;
       await this.#confirm(pair, context);
       await context.writer.delete(kind, present, { exact: true });
-      return this.#create(kind, body, context);
+      return this.#applier.create(kind, body, context);
     }
     if (wait.requeueAfterMs !== undefined) return wait;
     this.#settled.set(present, above);
@@ -79,11 +79,6 @@ export class Copier {
 
   forget(namespace: string): void {
     this.#applier.forgetNamespace(namespace);
-  }
-
-  async #create(kind: Kind, body: Unstructured, context: Context): Promise<Requeue> {
-    // If the name was taken a moment ago, the cache is about to show by what.
-    return (await this.#applier.create(kind, body, context)) ? {} : { requeueAfterMs: 1000 };
   }
 
   async #delete(pair: Pair, copy: Watched, context: Context): Promise<void> {

@@ -63,9 +63,8 @@ export function subNamespaceReconciler(
         if (!parent || isTerminating(parent)) return { untouched: true };
         try {
           const body = childBody(config, name, parent, subNamespace.spec);
-          // Taken a moment ago: the cache is about to show by whom.
-          if (!(await applier.create(Namespaces, body, context)))
-            return { untouched: true, requeueAfterMs: 1000 };
+          const wait = await applier.create(Namespaces, body, context);
+          if (wait.requeueAfterMs !== undefined) return { untouched: true, ...wait };
         } catch (error) {
           await reportRefusal(error, `create namespace ${name}`, context);
           return { untouched: true, retry: true };

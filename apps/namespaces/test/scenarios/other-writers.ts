@@ -66,12 +66,17 @@ export function otherWriterScenarios(cluster, controller) {
     }
   });
 
-  test('a writer that keeps undoing a copy is answered more and more slowly', async () => {
+  test.each([
+    ['editing', (copy) => cluster.admin.merge(copy, { data: { a: 'theirs' } })],
+    ['deleting', (copy) => cluster.admin.delete(copy)],
+  ])('a writer that keeps %s a copy is answered more and more slowly', async (_how, undo) => {
     const [parent, name] = await family();
     await cluster.admin.create(configMap(parent, 'update', { a: '1' }));
     await until('the controller pauses', async () => {
-      await cluster.admin.merge(await untilData(configMap(name), { a: '1' }), { data: { a: 'theirs' } });
-      return controller().output().includes('another writer keeps undoing');
+      await undo(await untilData(configMap(name), { a: '1' }));
+      return controller()
+        .logs()
+        .some(({ msg, key }) => key === name && msg.includes('another writer keeps undoing'));
     });
     await untilData(configMap(name), { a: '1' });
   });
