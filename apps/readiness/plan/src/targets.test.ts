@@ -4,12 +4,14 @@ const service = {
   spec: {
     ports: [
       { name: 'http', port: 80 },
-      { name: 'https', port: 443 },
+      { name: 'quic', port: 443, protocol: 'UDP' },
+      { name: 'https', port: 443, protocol: 'TCP' },
     ],
   },
 };
 const ports = [
   { name: 'http', port: 8080 },
+  { name: 'quic', port: 9443 },
   { name: 'https', port: 8443 },
 ];
 const endpoint = (address, ready?) => ({ addresses: [address], conditions: { ready } });

@@ -20,8 +20,10 @@ export function targetsOfService(
   port: number | string,
   slices: readonly EndpointSlice[],
 ): Target[] | undefined {
+  // A server that offers HTTP/3 has the same number twice.
   const servicePort = service.spec.ports?.find(
-    (each) => each.name === port || String(each.port) === String(port),
+    (each) =>
+      each.name === port || (String(each.port) === String(port) && (each.protocol ?? 'TCP') === 'TCP'),
   );
   if (!servicePort) return undefined;
   const targets = slices.flatMap(({ ports, endpoints }) => {
