@@ -217,4 +217,17 @@ describe('deleting a CRD', () => {
     expect(consul.entries).toEqual(before);
     expect(entryOf('kept-1').Meta).toEqual(metaOf('dc1'));
   });
+
+  test('the controller is unready and names it, until it is back', async () => {
+    const definition = crdOf(kindOf('ServiceDefaults').resource);
+    await cluster.untilGone(definition);
+    await until('it says why it waits', async () => {
+      const reply = await fetch(`${controller.url}/readyz`);
+      return !reply.ok && (await reply.text()).includes(`the CRD ${definition.metadata.name}`);
+    });
+    await cluster.admin.define([definition]);
+    await controller.untilReady();
+    await applied(defaults('back'));
+    expect(entryOf('back').Protocol).toBe('http');
+  });
 });
