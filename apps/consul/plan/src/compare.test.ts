@@ -63,6 +63,7 @@ test.each([
     { jsonWebKeySet: { local: { jwks: 'x' } } },
     { JSONWebKeySet: { Local: { JWKS: 'x' } }, ClockSkewSeconds: 30 },
   ],
+  ['ControlPlaneRequestLimit', { perparedQuery: {} }, { PreparedQuery: { ReadRate: 0 } }],
   ['ProxyDefaults', { config: {} }, {}],
   [
     'ProxyDefaults',

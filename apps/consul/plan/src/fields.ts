@@ -6,6 +6,8 @@ import { z } from 'zod';
 export interface Traits {
   /** Means something to Kubernetes only. */
   unsent?: boolean;
+  /** Consul's name for the field, where it has another. */
+  sentAs?: string;
   /** Sent and compared exactly as written. */
   opaque?: boolean;
   duration?: boolean;

@@ -87,6 +87,12 @@ test.each([
     same,
   ],
   ["a gateway's zero limit is sent", 'IngressGateway', { defaults: { maxConnections: 0 } }, same],
+  [
+    "an early CRD's misspelling is mended",
+    'ControlPlaneRequestLimit',
+    { perparedQuery: { readRate: 1 } },
+    { preparedQuery: { readRate: 1 } },
+  ],
   ['a rate of zero is sent', 'RateLimit', { config: { readRate: 0, writeRate: 0 } }, same],
   [
     'a reference to a Secret is not sent',

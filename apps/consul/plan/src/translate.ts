@@ -18,7 +18,7 @@ export function translate(layout: Layout, value: unknown): unknown {
 
   const fields = Object.entries(value).flatMap(([key, each]): [string, unknown][] => {
     const member = memberOf(layout, key).layout;
-    return member.unsent || isUnset(member, each) ? [] : [[key, translate(member, each)]];
+    return member.unsent || isUnset(member, each) ? [] : [[member.sentAs ?? key, translate(member, each)]];
   });
   for (const [lowerCase, { name, layout: member }] of members) {
     if (member.fallback !== undefined && !fields.some(([key]) => key.toLowerCase() === lowerCase))

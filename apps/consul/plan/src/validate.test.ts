@@ -24,6 +24,12 @@ test.each([
   ['ServiceIntentions', { destination: { name: '../mesh/mesh' } }, {}, 'spec.destination.name: cannot be'],
   ['ServiceResolver', { connectTimeout: '1d' }, {}, 'spec.connectTimeout: expected a duration'],
   ['ServiceRouter', { routes: 'all' }, {}, 'spec.routes: expected array'],
+  [
+    'ServiceDefaults',
+    { rateLimits: { instanceLevel: { requestsPerSecond: 0.5 } } },
+    {},
+    'requestsPerSecond: expected int',
+  ],
   ['ServiceDefaults', { mode: 'direct' }, {}, 'spec.mode: cannot be set here'],
   ['ServiceDefaults', { Mode: 'direct' }, {}, 'spec.mode: cannot be set here'],
   [

@@ -174,6 +174,21 @@ spec:
                 description: '`enforcing`, `permissive` (only logs) or `disabled`.'
                 nullable: true
                 type: string
+              perparedQuery:
+                description: '`preparedQuery`, as early releases of consul-k8s spell
+                  it.'
+                nullable: true
+                properties:
+                  readRate:
+                    description: Reads per second.
+                    nullable: true
+                    type: number
+                  writeRate:
+                    description: Writes per second.
+                    nullable: true
+                    type: number
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               preparedQuery:
                 description: Limits for the preparedQuery API.
                 nullable: true

@@ -104,7 +104,7 @@ spec:
                         pattern: ^([+-]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+))?$
                         type: string
                       fetchAsynchronously:
-                        description: Fetches them before the first request arrives.
+                        description: Starts the proxy without waiting for them.
                         nullable: true
                         type: boolean
                       jwksCluster:
@@ -200,6 +200,10 @@ spec:
                         description: Where from.
                         nullable: true
                         type: string
+                      useSNI:
+                        description: Names the server's host in the TLS handshake.
+                        nullable: true
+                        type: boolean
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object

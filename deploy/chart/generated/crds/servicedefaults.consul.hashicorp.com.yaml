@@ -188,7 +188,7 @@ spec:
                       requestsPerSecond:
                         description: The average rate allowed.
                         nullable: true
-                        type: number
+                        type: integer
                       routes:
                         description: For single paths. The first match counts.
                         items:
@@ -212,7 +212,7 @@ spec:
                             requestsPerSecond:
                               description: The average rate allowed.
                               nullable: true
-                              type: number
+                              type: integer
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         nullable: true

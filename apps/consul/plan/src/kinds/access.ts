@@ -74,7 +74,8 @@ const remoteKeys = block('Keys that the proxies fetch.', {
   uri: text('Where from.'),
   requestTimeoutMs: integer('How long a fetch may take, in milliseconds.'),
   cacheDuration: duration('How long fetched keys are kept.'),
-  fetchAsynchronously: toggle('Fetches them before the first request arrives.'),
+  fetchAsynchronously: toggle('Starts the proxy without waiting for them.'),
+  useSNI: toggle("Names the server's host in the TLS handshake."),
   retryPolicy: block('What happens when a fetch fails.', {
     numRetries: integer('How often it is retried.'),
     retryPolicyBackOff: block('The pauses between retries.', {

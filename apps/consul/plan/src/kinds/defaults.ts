@@ -1,7 +1,7 @@
 import { celRules } from '@tessera/objects';
 import { z } from 'zod';
 import { defineEntryKind } from '../entry-kind';
-import { block, blocks, decimal, field, integer, opaque, tenancy, text, texts, toggle } from '../fields';
+import { block, blocks, field, integer, opaque, tenancy, text, texts, toggle } from '../fields';
 import {
   connectionLimits,
   failoverPolicy,
@@ -68,7 +68,7 @@ const upstream = {
 };
 
 const requestRate = {
-  requestsPerSecond: decimal('The average rate allowed.'),
+  requestsPerSecond: integer('The average rate allowed.'),
   requestsMaxBurst: integer('The largest burst allowed.'),
 };
 

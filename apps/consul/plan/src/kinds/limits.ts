@@ -25,6 +25,9 @@ export const controlPlaneRequestLimit = defineEntryKind({
     ...Object.fromEntries(
       CATEGORIES.map((name) => [name, block(`Limits for the ${name} API.`, rates(), { emptyCounts: true })]),
     ),
+    perparedQuery: block('`preparedQuery`, as early releases of consul-k8s spell it.', rates(), {
+      sentAs: 'preparedQuery',
+    }),
   },
 });
 
