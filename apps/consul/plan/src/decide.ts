@@ -1,35 +1,14 @@
 // The table of docs/consul.md, from top to bottom. Row 1 is the runtime's, and row 5 is `agentError`.
 import { type Finding, type Stored, describe, isTerminating } from '@tessera/objects';
 import { comparable, differingPaths } from './compare';
-import type { EntryKind, EntryResource } from './entry-kind';
 import { entryNameOf } from './naming';
-import { type Entry, type Found, type Marker, digestOf, hasMeta, metaFor, ownerOf } from './ownership';
-import { translate } from './translate';
+import { type Entry, type Found, hasMeta, ownerOf } from './ownership';
+import type { Situation } from './situation';
 import { problemsOf } from './validate';
+import { type ConsulWrite, writesFor } from './writes';
 
 export const MIGRATE = 'consul.hashicorp.com/migrate-entry';
 const MAX_LISTED = 20;
-
-export interface Situation {
-  kind: EntryKind;
-  resource: Stored<EntryResource>;
-  /** The resources that map to the same entry. It may be among them itself. */
-  namesakes: readonly Stored<EntryResource>[];
-  datacenter: string;
-  /** The server has refused `Meta`. */
-  withoutMeta: boolean;
-  /** The ModifyIndex that writing this very spec led to. That version counts as equal, whatever Consul made of it. */
-  writtenAs?: number;
-}
-
-/** One write to Consul. Each is a compare-and-set against what was found. */
-export type ConsulWrite =
-  | { do: 'putEntry'; body: object }
-  | { do: 'deleteEntry' }
-  | { do: 'beginMarker'; marker: Marker }
-  /** Names the CreateIndex of the entry as it then is. */
-  | { do: 'finishMarker'; datacenter: string }
-  | { do: 'deleteMarker' };
 
 export interface Verdict {
   row: number;
@@ -122,38 +101,4 @@ export function decide(situation: Situation, found: Found): Verdict {
   const whose = owner ? `is managed by datacenter "${owner}"` : 'has no owner';
   const message = `the entry in Consul ${whose} and differs from the spec; to take it over, make the spec equal and set the annotation ${MIGRATE} to "true"`;
   return refuse(14, 'ExternallyManagedConfigError', message);
-}
-
-type Action = 'create' | 'update' | 'claim' | 'tidy' | 'remove' | 'forget';
-
-/** What each action takes, with ownership in `Meta` or in a marker. */
-function writesFor(situation: Situation, { entry, marker }: Found): Record<Action, ConsulWrite[]> {
-  const { kind, resource, datacenter } = situation;
-  // An entry that has `Meta` shows that the server was upgraded. A write without it would disown the entry.
-  const withMeta = !situation.withoutMeta || hasMeta(entry);
-  const body = {
-    ...(translate(kind.layout, resource.spec ?? {}) as object),
-    Kind: kind.consulKind,
-    ...(!kind.naming.unsent && { Name: entryNameOf(kind, resource).name }),
-    ...(withMeta && { Meta: metaFor(datacenter) }),
-  };
-  const put: ConsulWrite = { do: 'putEntry', body };
-  const finish: ConsulWrite = { do: 'finishMarker', datacenter };
-
-  const marked = marker?.datacenter === datacenter;
-  const unfinished = marked && marker.createIndex === undefined && !hasMeta(entry);
-  const forget: ConsulWrite[] = marked ? [{ do: 'deleteMarker' }] : [];
-  const settle = unfinished ? [finish] : [];
-  const common = {
-    forget,
-    remove: [{ do: 'deleteEntry' } as const, ...forget],
-    tidy: hasMeta(entry) ? forget : settle,
-  };
-  if (withMeta)
-    return { ...common, create: [put, ...forget], update: [put, ...forget], claim: [put, ...forget] };
-
-  const digest = digestOf(kind, resource.spec);
-  const begun = unfinished && marker.digest === digest;
-  const begin: ConsulWrite[] = begun ? [] : [{ do: 'beginMarker', marker: { datacenter, digest } }];
-  return { ...common, create: [...begin, put, finish], update: [...settle, put], claim: [finish] };
 }
