@@ -33,6 +33,7 @@ const OBJECTS = [
   object('ConfigMap', 'two', 'b', { data: { n: '8' } }, { labels: { pick: 'yes', tier: 'top' } }),
   object('Secret', 'login', 'a', { data: { password: btoa('hunter2') } }),
   object('Thing', 'out', 'a', { spec: {} }),
+  object('Thing', 'client', 'a', { spec: { urls: ['db://app:hunter2@db'], size: 3 } }),
   object('ClusterClaim', 'region', undefined, { spec: { value: 'north' } }),
   node('infra', 'infra', 'worker'),
   node('both', 'infra', 'storage'),
@@ -252,6 +253,19 @@ test.each([
 ])('the custom message %j', async (noncompliant, message) => {
   const { status } = await run({ ...must(map('x', 'a')), customMessage: { noncompliant } });
   expect(status.history[0].message).toMatch(message);
+});
+
+test('D9: a custom message does not see a secret value that a template put into another kind', async () => {
+  const text =
+    '{{ range .Policy.status.relatedObjects }}{{ .object.metadata.name }} {{ .object.spec }}{{ end }}';
+  const stating = (url) => ({
+    ...must(object('Thing', 'client', 'a', { spec: { urls: [url] } })),
+    customMessage: { compliant: text, noncompliant: text },
+  });
+  const { status } = await run(stating('db://app:{{ fromSecret "a" "login" "password" | b64dec }}@db'));
+  expect(status.history[0].message).toBe('Compliant; client map[size:3 urls:[db://app:***@db]]');
+  const broken = await run(stating('{{ if }}'), { status });
+  expect(broken.status.history[0].message).toBe('NonCompliant; client <no value>');
 });
 
 test('D5: the same result takes no write, no event and no second dry run', async () => {

@@ -1,12 +1,13 @@
-import type { Reader } from './cluster';
+import { type Reader, identityOf } from './cluster';
 import { DryRuns } from './compare/dry-runs';
 import type { Context, EvaluationInput, Surroundings } from './context';
 import { withinDiffBudget } from './diff/record';
 import { Halt, type Outcome } from './outcome';
 import { enforces, prunes } from './policy';
 import { findCreated } from './prune/orphans';
-import { Secrets } from './render/secrets';
+import { Secrets, maskSecrets } from './render/secrets';
 import type { ObjectTemplate, RelatedObject } from './schema';
+import type { Disclose } from './status/custom-message';
 import { summarize } from './status/message';
 import { byIdentity, relatedObjectsOf } from './status/related';
 import { expand } from './targets/expand';
@@ -30,11 +31,14 @@ export interface Evaluation {
   failed: boolean;
   /** Evaluate again after a while, whatever the interval. */
   retry: boolean;
+  disclose: Disclose;
 }
 
 interface TemplateResult extends Conditions {
   outcomes: Outcome[];
   related: RelatedObject[];
+  /** Rendering read a Secret or decrypted a value. */
+  sensitive?: boolean;
   retry?: boolean;
 }
 
@@ -59,7 +63,8 @@ async function evaluateTemplate(
   const expansion = await expand(templates, template, index);
   if ('outcome' in expansion) {
     const { outcome, seen } = expansion;
-    return only(outcome, seen && [entryFor(seen, outcome, { tracking: 'Observed' })]);
+    const related = seen && [entryFor(seen, outcome, { tracking: 'Observed' })];
+    return { ...only(outcome, related), sensitive: seen?.sensitive };
   }
   const results: TargetResult[] = [];
   for (const target of expansion.targets) results.push(await handleTarget(context, target));
@@ -69,7 +74,18 @@ async function evaluateTemplate(
     last: summary(results, -1),
     outcomes: results.flatMap(({ outcomes }) => outcomes),
     related: results.flatMap(({ related }) => related),
+    sensitive: results.some(({ target }) => target.sensitive),
     retry: results.some(({ retry }) => retry),
+  };
+}
+
+function disclosure(results: TemplateResult[], secrets: Secrets): Disclose {
+  const entriesOf = (some: TemplateResult[]) => byIdentity(some.flatMap(({ related }) => related));
+  const [evaluated, masked] = [entriesOf(results), entriesOf(results.filter(({ sensitive }) => sensitive))];
+  return (live) => {
+    // Of an object that was not reached, nobody knows which secret values went into it.
+    if (!evaluated.has(identityOf(live))) return undefined;
+    return masked.has(identityOf(live)) ? secrets.maskWithin(maskSecrets(live)) : live;
   };
 }
 
@@ -121,6 +137,7 @@ export async function evaluate(input: EvaluationInput): Promise<Evaluation> {
     relatedObjects: input.settings.fullDiffs ? related : withinDiffBudget(related),
     failures,
     failed,
+    disclose: disclosure(results, secrets),
     retry: failures.some(({ failure }) => failure?.retry) || results.some(({ retry }) => retry),
   };
 }

@@ -32,6 +32,14 @@ export class Secrets {
     const longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
     return longestFirst.reduce((masked, value) => masked.replaceAll(value, MASK), text);
   }
+
+  /** A copy with every string masked, however deep. */
+  maskWithin(value: unknown): unknown {
+    if (typeof value === 'string') return this.mask(value);
+    if (Array.isArray(value)) return value.map((item) => this.maskWithin(item));
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.maskWithin(item)]));
+  }
 }
 
 /** A copy in which every Secret, however deep, keeps its keys and loses its values. */

@@ -12,6 +12,13 @@ import { defaultMessage } from './message';
 const MAX_BYTES = 4096;
 const CUT = '...[truncated]';
 
+/** What a custom message may see of a related object. Undefined leaves it the bare reference. */
+export type Disclose = (live: Unstructured) => unknown;
+
+export interface Reporting extends Surroundings {
+  disclose?: Disclose;
+}
+
 /** Cuts at a whole character, so that the result ends in `...[truncated]` within the limit. */
 export function truncate(text: string, maxBytes: number): string {
   if (Buffer.byteLength(text) <= maxBytes) return text;
@@ -26,22 +33,23 @@ async function liveObjectOf(cluster: Reader, { object }: RelatedObject): Promise
 }
 
 async function dataFor(
-  { policy, cluster }: Surroundings,
+  { policy, cluster, disclose }: Reporting,
   status: PolicyStatus,
   text: string,
 ): Promise<unknown> {
-  const wantsObjects = intervalOf(policy, status.compliant) === 'watch' && text.includes('.Policy');
+  const wantsObjects =
+    disclose && intervalOf(policy, status.compliant) === 'watch' && text.includes('.Policy');
   const relatedObjects = [];
   for (const entry of status.relatedObjects ?? []) {
     const live = wantsObjects ? await liveObjectOf(cluster, entry).catch(() => undefined) : undefined;
-    relatedObjects.push({ ...entry, object: live ?? entry.object });
+    relatedObjects.push({ ...entry, object: (live && disclose?.(live)) ?? entry.object });
   }
   const whole = { ...withoutBookkeeping(policy), status: { ...status, relatedObjects } };
   return { DefaultMessage: defaultMessage(status), Policy: maskSecrets(whole) };
 }
 
 /** The message for the history and for the parent's event. */
-export async function complianceMessage(surroundings: Surroundings, status: PolicyStatus): Promise<string> {
+export async function complianceMessage(surroundings: Reporting, status: PolicyStatus): Promise<string> {
   const { policy, settings, now } = surroundings;
   const text = policy.spec?.customMessage?.[status.compliant === 'Compliant' ? 'compliant' : 'noncompliant'];
   if (!text || !status.compliant) return defaultMessage(status);

@@ -4,7 +4,7 @@ import type { Evaluation } from '../evaluate';
 import type { Outcome } from '../outcome';
 import { intervalOf } from '../policy';
 import type { ComplianceDetail, ComplianceState, Policy, PolicyStatus } from '../schema';
-import { complianceMessage, truncate } from './custom-message';
+import { type Reporting, complianceMessage, truncate } from './custom-message';
 
 /** One write of the status. */
 export interface StatusStep {
@@ -61,7 +61,7 @@ function nextTimestamp(now: Date, newest = ''): string {
 }
 
 async function stepTo(
-  surroundings: Surroundings,
+  surroundings: Reporting,
   before: PolicyStatus,
   changes: PolicyStatus,
 ): Promise<StatusStep> {
@@ -92,6 +92,7 @@ export function statusDiffers(a: PolicyStatus, b: PolicyStatus): boolean {
 /** The writes that take the stored status to the evaluation's. None, if it says the same. */
 export async function statusSteps(surroundings: Surroundings, evaluation: Evaluation): Promise<StatusStep[]> {
   const { policy } = surroundings;
+  const reporting = { ...surroundings, disclose: evaluation.disclose };
   const stored = policy.status ?? {};
   const steps: StatusStep[] = [];
   const latest = () => steps.at(-1)?.status ?? stored;
@@ -102,11 +103,11 @@ export async function statusSteps(surroundings: Surroundings, evaluation: Evalua
     const stillFails = !last.compliant && detailOf(surroundings, last, before) === before;
     if (first && !stillFails) details[index] = detailOf(surroundings, first, before);
     if (details[index] !== before)
-      steps.push(await stepTo(surroundings, latest(), { compliancyDetails: [...details] }));
+      steps.push(await stepTo(reporting, latest(), { compliancyDetails: [...details] }));
     details[index] = detailOf(surroundings, last, details[index]);
   }
   const { relatedObjects, failed } = evaluation;
-  const final = await stepTo(surroundings, latest(), {
+  const final = await stepTo(reporting, latest(), {
     compliancyDetails: details,
     relatedObjects: relatedObjects.length > 0 ? relatedObjects : undefined,
     lastEvaluatedGeneration: policy.metadata.generation,
