@@ -40,8 +40,8 @@ export class Convoy {
       const taken = stages.slice(done, done + (skips && !stages[done + 1]?.needsPrevious ? 2 : 1));
       return {
         async act() {
-          // What the first of two steps makes and the second removes may come and go.
-          subject.tolerate(taken[1]?.removes ?? []);
+          // Caches catch up one by one, so a controller may see one of two steps without the other for a moment.
+          if (taken.length > 1) subject.tolerate(taken.flatMap(({ removes = [] }) => removes));
           for (const stage of taken) await perform(subject, stage);
         },
         async finish() {
