@@ -24,6 +24,12 @@ test.each([
   ['\uFEFFa: |\r\n  one\r\n  two\r\n', { a: 'one\ntwo\n' }],
   ['{\n\t"a": [1]\n}', { a: [1] }],
   ['# nothing', null],
+  [
+    'a:\n  b: [\n  1,\n\tx\ny\n]\n  c: |\n   d\n  e: f\ng: h',
+    { a: { b: [1, 'x y'], c: 'd\n', e: 'f' }, g: 'h' },
+  ],
+  ['- a: "one\n  two"\n  b: \'three\n\nfour\'\n- c', [{ a: 'one two', b: 'three\nfour' }, 'c']],
+  ['a: "x"#c\nb: [1,#c\n  2]#c\nc: |#c\n  x#y', { a: 'x', b: [1, 2], c: 'x#y\n' }],
 ])('%j', (text, value) => {
   expect(parseYaml(text)).toEqual(value);
 });
@@ -42,12 +48,26 @@ test('empty documents are left out', () => {
   expect(documents.map(({ value }) => value)).toEqual([{ a: 1 }, { b: 2 }]);
 });
 
+test('JSON objects may follow each other, as jq prints them', () => {
+  const documents = parseYamlDocuments('{\n  "a": {}\n}\n{\n  "a": "}"\n}{"a": 3}\n');
+  expect(documents.map(({ value, lineOf }) => [value, lineOf(['a'])])).toEqual([
+    [{ a: {} }, 2],
+    [{ a: '}' }, 5],
+    [{ a: 3 }, 6],
+  ]);
+});
+
 const laughs = Array.from({ length: 12 }, (_, n) => `- &a${n + 1} [${`*a${n},`.repeat(9)}]`).join('\n');
 
 test.each([
   ['a:\n\tb: hunter2', /^line 2, column 1: a tab/],
   ['a: hunter2: b', /^line 1, column 4: a key is not allowed here/],
   ['a: "hunter2\\q"', /^line 1, column 12: .*unknown escape/],
+  ['a: "hunter2\nb: 1\nc: 2\n', /^line 1, column 4: a quote/],
+  ['a: [hunter2\nb: 1\nc: 2\n', /^line 2, column 1: .*bracket is not closed/],
+  ['a: "hunter2\n---\nb: c"', /^line 1, column 4: a quote/],
+  ['a: {} {b: hunter2}', /^line 1, column 7: /],
+  ['a: 1\nb:\u00a0hunter2\nc: 1', /^line 2, column 1: .*no-break space/],
   ['a: |hunter2', /^line 1, column 5: /],
   ['a: *hunter2', /^line 1, column 4: this alias has no anchor/],
   ['a: {{ hunter2 }}', /^line 1, column 5: a key must be text/],

@@ -11,10 +11,10 @@ import {
   isNode,
   isScalar,
   isSeq,
-  parseAllDocuments,
 } from 'yaml';
 import { isRecord } from './object';
 import { plainValue } from './yaml-scalar';
+import { syntaxTrees } from './yaml-syntax';
 
 export interface YamlLimits {
   /** The size of the text. 16 MiB unless given. */
@@ -44,6 +44,7 @@ export class YamlError extends Error {
 
 const MAX_DEPTH = 200;
 const TOO_DEEP = `the values are nested more than ${MAX_DEPTH} deep`;
+const NO_BREAK_SPACE = 'this line has a no-break space, as text from a web page may; type a plain space';
 
 // The parser's own messages quote the text.
 const REASONS: Partial<Record<ErrorCode, string>> = {
@@ -78,9 +79,13 @@ export function parseYamlDocuments(text: string, limits: YamlLimits = {}): YamlD
   refuseControlCharacters(text);
 
   const reader = new Reader(maxAliasExpansion, errorAt);
-  return syntaxTrees(text, lineCounter)
+  return documentsOf(text, lineCounter)
     .map(({ errors: [error], contents }): YamlDocument => {
-      if (error) throw errorAt(error.pos[0], REASONS[error.code] ?? 'this is not valid YAML');
+      if (error) {
+        const line = text.split(/\r\n?|\n/)[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
+        const reason = /(^ *-?|:)\u00a0/.test(line) ? NO_BREAK_SPACE : REASONS[error.code];
+        throw errorAt(error.pos[0], reason ?? 'this is not valid YAML');
+      }
       return {
         value: reader.document(contents),
         lineOf: (path) => lineCounter.linePos(reader.offsetOf(contents, path)).line,
@@ -104,10 +109,9 @@ function refuseControlCharacters(text: string): void {
   throw new YamlError(reason, lines.length, (lines.at(-1)?.length ?? 0) + 1);
 }
 
-function syntaxTrees(text: string, lineCounter: LineCounter): Document.Parsed[] {
-  const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
+function documentsOf(text: string, lineCounter: LineCounter): Document.Parsed[] {
   try {
-    return parseAllDocuments(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), options);
+    return syntaxTrees(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), lineCounter);
   } catch (error) {
     // The parser recurses once for each level that it closes.
     if (!(error instanceof RangeError)) throw error;
