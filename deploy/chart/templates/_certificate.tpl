@@ -7,6 +7,11 @@ These take a dict of
 */}}
 
 {{- define "tessera.certificateSecret" -}}
+{{- range $setting, $source := dict "existingSecret" "secret" "caBundle" "secret" "issuerRef" "cert-manager" }}
+  {{- if and (get $.values $setting) (ne $.values.source $source) }}
+    {{- fail (printf "%s.%s would be ignored: empty it, or set %s.source to %s" $.key $setting $.key $source) }}
+  {{- end }}
+{{- end }}
 {{- if eq .values.source "secret" }}
   {{- required (printf "%s.existingSecret is required when its source is secret" .key) .values.existingSecret }}
 {{- else }}

@@ -54,6 +54,11 @@ to these entries of it:
 {{- divf (mulf (trimSuffix $unit $text) (get $units $unit)) 1048576 | int }}
 {{- end }}
 
+{{- define "tessera.millicores" -}}
+{{- $text := include "tessera.literal" . }}
+{{- mulf (trimSuffix "m" $text) (hasSuffix "m" $text | ternary 1 1000) | int }}
+{{- end }}
+
 {{/* Leaves 128 MiB for Node itself and a quarter of the rest for buffers, so that V8 collects before the kernel kills. */}}
 {{- define "tessera.wire.heap" -}}
 {{- with dig "limits" "memory" "" .values.resources }}

@@ -1,5 +1,17 @@
+{{- $pinned := dict }}
 {{- range $app, $values := include "tessera.controllers" . | fromJson }}
 {{- if $values.held }}
+{{- with $values.image.digest }}
+  {{- if hasKey $pinned . }}
+    {{- fail (printf "controllers.%s.image.digest, or that of defaults, is also that of %s: each controller has its own image" $app (get $pinned .)) }}
+  {{- end }}
+  {{- $_ := set $pinned . $app }}
+{{- end }}
+{{- with dig "limits" "cpu" "" $values.resources }}
+  {{- if gt (dig "requests" "cpu" 0 $values.resources | include "tessera.millicores" | atoi) (include "tessera.millicores" . | atoi) }}
+    {{- fail (printf "controllers.%s.resources.requests.cpu, or that of defaults, must not be above the limit" $app) }}
+  {{- end }}
+{{- end }}
 {{- $name := printf "tessera-%s" $app }}
 {{- $metadata := include "tessera.metadata" (list $ $name) | nindent 2 }}
 {{- $wiring := dict "root" $ "name" $app "values" $values }}

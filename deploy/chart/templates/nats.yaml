@@ -1,3 +1,6 @@
+{{- if and (eq .Values.nats.mode "bundled") .Values.nats.external.url }}
+  {{- fail "nats.external.url would be ignored: empty it, or set nats.mode to external" }}
+{{- end }}
 {{- if and (eq .Values.nats.mode "bundled") (include "tessera.holdsShared" .) }}
 {{- $name := "tessera-nats" }}
 {{- $values := .Values.nats.bundled }}

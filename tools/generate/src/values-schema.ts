@@ -38,7 +38,7 @@ const pod = {
 
 const sections = {
   image: z.strictObject({
-    registry: matching('[-a-zA-Z0-9._:/]*[a-z0-9]'),
+    registry: matching('[-a-zA-Z0-9._]+(:[0-9]+)?(/[-a-z0-9._]+)*'),
     tag: matching('(\\w[-\\w.]{0,127})?'),
     digest: matching('(sha256:[0-9a-f]{64})?'),
     pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),

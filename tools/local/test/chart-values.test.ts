@@ -91,6 +91,15 @@ test("a controller's own false, zero and empty values win over the defaults", as
   expect(names('PodDisruptionBudget')).not.toContain('tessera-jobs');
 });
 
+test('a release of one controller may pin its image and limit its CPU in the defaults', async () => {
+  const image = { registry: 'localhost:5000/web/tessera', tag: '1', digest: `sha256:${'0'.repeat(64)}` };
+  const { container } = await render({
+    only: ['jobs'],
+    defaults: { image, resources: { limits: { cpu: 0.1 } } },
+  });
+  expect(container('jobs').image).toBe(`localhost:5000/web/tessera/jobs:1@${image.digest}`);
+});
+
 test('flags keep their values, whatever YAML or Kubernetes would make of them', async () => {
   const flags = {
     'max-prune': 1_000_000,
@@ -238,6 +247,16 @@ test.concurrent.each([
   ['controllers.namespaces.config.labelKey', ['team'], /\/controllers\/namespaces\/config.*labelKey/],
   ['controllers.namespaces.config.labelKeys', ['accurate.cybozu.com/type'], '/config/labelKeys/0'],
   ['defaults.image.tag', 1.1, '/defaults/image/tag'],
+  ['defaults.image.registry', 'https://registry.example.com', '/defaults/image/registry'],
+  ['defaults.image.digest', `sha256:${'0'.repeat(64)}`, 'controllers.jobs.image.digest'],
+  ['controllers.jobs.resources.limits.cpu', '50m', 'controllers.jobs.resources.requests.cpu'],
+  ['nats.external.url', 'nats://localhost', 'set nats.mode to external'],
+  ['nats.bundled.tls.existingSecret', 'mine', 'set nats.bundled.tls.source to secret'],
+  [
+    'controllers.namespaces',
+    { enabled: true, certificate: { issuerRef: { name: 'company' } } },
+    'set controllers.namespaces.certificate.source to cert-manager',
+  ],
   ['defaults.image', null, /\/defaults.*image/],
   ['only', ['job'], '/only/0'],
   ['s3.bucket', 'assets', 's3.existingSecret'],
