@@ -7,6 +7,8 @@ import { addFrontendCommands } from './frontends/commands';
 import { addNamespaceCommands } from './namespaces/commands';
 import { addPolicyCommands } from './policy/commands';
 import { addProgramCommands } from './programs';
+import { addVersionCommand } from './version';
+import { inCommandersForm } from './words';
 
 const program = new Command(basename(process.argv[1] ?? '') === 'tessera' ? 'tessera' : 'kubectl tessera')
   .description("Preview, inspect and operate Tessera's controllers")
@@ -19,10 +21,14 @@ addNamespaceCommands(program);
 addPolicyCommands(program);
 addProgramCommands(program);
 addCompletionCommand(program);
+addVersionCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') reportFailure(error);
   process.exit();
 });
-if (!(await answeredCompletion(program))) await program.parseAsync().catch(reportFailure);
+if (!(await answeredCompletion(program))) {
+  const words = inCommandersForm(program, process.argv.slice(2));
+  await program.parseAsync(words, { from: 'user' }).catch(reportFailure);
+}

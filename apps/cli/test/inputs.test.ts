@@ -32,6 +32,7 @@ test.each([
   ['a List', { apiVersion: 'v1', kind: 'List', items: [frontend('cart')] }],
   ['anchors', CART.replace('name: cart', 'name: &name cart').replace('title: cart', 'title: *name')],
   ['null fields', `${CART}  replicas:\n`],
+  ['a PodTemplate', `${CART}---\napiVersion: v1\nkind: PodTemplate\n`],
   ['an unrelated kind', `${CART}---\napiVersion: cloud.redhat.com/v1alpha1\nkind: ClowdApp\n`],
   [
     'a Template of other things',
@@ -71,6 +72,16 @@ test.each([
     'full-width letters',
     CART.replace('Frontend', 'Ｆｒｏｎｔｅｎｄ'),
     'app.yaml:2: kind: is empty, or has a character',
+  ],
+  [
+    'a misspelt Template',
+    { ...template({}, []), kind: 'template' },
+    'app.yaml:2: there is no kind template in template.openshift.io/v1. Did you mean Template',
+  ],
+  [
+    'a Template of a wrong version',
+    { ...template({}, []), apiVersion: 'apps.openshift.io/v1' },
+    'app.yaml:1: there is no kind Template in apps.openshift.io/v1.',
   ],
   ['no kind', 'replicas: 2\n', 'app.yaml:1: this is no Kubernetes object'],
   ['nothing', '', 'found no Frontend or FrontendEnvironment'],
@@ -132,6 +143,31 @@ test('-p wins over a parameter file', async () => {
   const paramFile = join(folderOf({ values: 'A=file\nB=file\n' }), 'values');
   const content = template({ title: '${A} ${B}' }, [{ name: 'A' }, { name: 'B' }]);
   expect((await read(content, { paramFile, param: ['B=flag'] })).frontends[0].spec.title).toBe('file flag');
+});
+
+test('a parameter file may have comments, quotes and CRLF', async () => {
+  const values =
+    '  # note\r\nA=https://example.com/#top # note\r\n\r\nexport B = " b # "\r\nC=\'"\'\r\nD= # none';
+  const paramFile = join(folderOf({ values }), 'values');
+  const parameters = [...'ABCD'].map((name) => ({ name, value: 'default' }));
+  const { frontends } = await read(template({ title: '${A}|${B}|${C}|${D}' }, parameters), { paramFile });
+  expect(frontends[0].spec.title).toBe('https://example.com/#top| b # |"|');
+});
+
+test.each(['B: hunter2', 'B="hunter2', 'B="a" hunter2'])('the parameter line %j is refused', async (line) => {
+  const paramFile = join(folderOf({ values: `A=1\n${line}\nC=1\n` }), 'values');
+  await expect(read(CART, { paramFile })).rejects.toThrow(/values:2: expected NAME=VALUE(?!.*hunter2)/);
+});
+
+test('an empty namespace is no namespace, as in kubectl', async () => {
+  expect((await read(CART, { namespace: '' })).frontends[0].metadata.namespace).toBe('default');
+});
+
+test.each([
+  ['', 'a file name is empty'],
+  [`${process.execPath}/below`, 'no such file or folder'],
+])('the path %j gives one message', async (path, cause) => {
+  expect((await readInputs({ filename: [path] })).problems).toMatchObject([{ file: path, cause }]);
 });
 
 test('subfolders are read only when asked for, and other files never', async () => {

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
@@ -152,8 +152,26 @@ test('explain says from files why an item did not land', async () => {
   );
 });
 
+test('flags may come first, and a Frontend may be named as kubectl prints it', async () => {
+  const words = [
+    '-n',
+    'lint',
+    '-o=json',
+    'explain',
+    'frontend.cloud.redhat.com/orders',
+    `-f=${folderOf(SITE)}`,
+  ];
+  expect(JSON.parse((await tessera(words)).stdout)).toMatchObject({ namespace: 'lint', name: 'orders' });
+});
+
+test("version prints the package's", async () => {
+  const { version } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8'));
+  expect((await tessera(['version'])).stdout).toBe(`${version}\n`);
+});
+
 test.each([
   [['sta'], /^status\t.*\n:4\n$/],
+  [['-n', 'shop', 'sta'], /^status\t.*\n:4\n$/],
   [['lint', '-o', ''], /^text\njson\ngithub\n:4\n$/],
   [['policy', 'dryrun', '--kubec'], /^--kubeconfig\t/],
   [['render', '-f', ''], /^:0\n$/],

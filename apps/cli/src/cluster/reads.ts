@@ -9,7 +9,7 @@ import { type Client, type Source, hasCode } from '@tessera/kube';
 import { type KubeObject, type ObjectName, type Stored, resourceName } from '@tessera/objects';
 
 export function namespaceOf(client: Client, flags: { namespace?: string }): string {
-  return flags.namespace ?? client.connection.namespace ?? 'default';
+  return flags.namespace || (client.connection.namespace ?? 'default');
 }
 
 /** A kind that is not served has no objects. */

@@ -5,6 +5,7 @@ import { type Kind, Namespaces } from '@tessera/objects';
 import type { Command, Option } from 'commander';
 import { namespaceOf } from '../cluster/reads';
 import { controllerNames } from '../programs';
+import { optionOf, optionsOf, subcommandOf } from '../words';
 
 const OFFER_FILES = ':0';
 const NO_FILES = ':4';
@@ -33,16 +34,6 @@ export async function complete(program: Command, words: readonly string[]): Prom
   return [...found.filter((candidate) => candidate.startsWith(value ?? typed)), NO_FILES];
 }
 
-function optionsOf(command: Command): Option[] {
-  return [...command.options, ...(command.parent ? optionsOf(command.parent) : [])].filter(
-    ({ hidden }) => !hidden,
-  );
-}
-
-function optionOf(command: Command, flag: string): Option | undefined {
-  return optionsOf(command).find(({ long, short }) => flag === long || flag === short);
-}
-
 function read(program: Command, words: readonly string[]): Line {
   const line: Line = { command: program, values: {}, operands: 0 };
   // bash makes a word of the "=" in --flag=value.
@@ -53,7 +44,7 @@ function read(program: Command, words: readonly string[]): Line {
     line.open = option?.required && given === undefined ? option : undefined;
     if (option && given !== undefined) line.values[option.attributeName()] = given;
     if (option || word.startsWith('-')) continue;
-    const next = line.command.commands.find((command) => command.name() === word);
+    const next = subcommandOf(line.command, word);
     if (next) line.command = next;
     else line.operands++;
   }
@@ -62,7 +53,9 @@ function read(program: Command, words: readonly string[]): Line {
 
 function flagsOf(command: Command): string[] {
   return [
-    ...optionsOf(command).map(({ long, short, description }) => `${long ?? short}\t${description}`),
+    ...optionsOf(command)
+      .filter(({ hidden }) => !hidden)
+      .map(({ long, short, description }) => `${long ?? short}\t${description}`),
     '--help\tshow help',
   ];
 }

@@ -32,7 +32,7 @@ export interface ObjectChange extends ObjectName {
   restarts?: number;
 }
 
-export interface Comparison {
+interface Comparison {
   changes: ObjectChange[];
   /** Names that are taken. */
   problems: Problem[];

@@ -4,7 +4,7 @@ import type { Frontend, FrontendEnvironment } from '@tessera/frontend-api';
 import { type KubeObject, type Labels, keyOf } from '@tessera/objects';
 import type { Manifests } from '../preview/render';
 
-export interface Overlay {
+interface Overlay {
   /** Both hold only the environments that the files touch, and their Frontends. */
   before: Manifests;
   after: Manifests;

@@ -11,6 +11,9 @@ import type { RenderFlags } from './render';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+/** Also takes what `kubectl get frontends -o name` prints. */
+const frontendName = (word: string): string => word.replace(/^(fe|frontends?)(\.cloud\.redhat\.com)?\//i, '');
+
 function withFiles(command: Command, { required }: { required: boolean }): Command {
   const files = new Option(
     '-f, --filename <path>',
@@ -95,7 +98,7 @@ function addStatus(program: Command): void {
   const command = program
     .command('status')
     .description("Show each Frontend's conditions and their managers, its objects, and what it waits for")
-    .argument('[frontend]', 'only this one')
+    .argument('[frontend]', 'only this one', frontendName)
     .option(NAMESPACE, OF_CONTEXT)
     .option(ALL_NAMESPACES, 'in every namespace')
     .option('-w, --watch', 'print a Frontend again whenever it changes')
@@ -114,7 +117,7 @@ function addExplain(program: Command): void {
   const command = program
     .command('explain')
     .description("Show where a Frontend's menu items, tiles, search entries and routes landed, or why not")
-    .argument('<frontend>', 'its name');
+    .argument('<frontend>', 'its name', frontendName);
   withFiles(command, { required: false })
     .option(NAMESPACE, OF_CONTEXT)
     .addOption(output('text', 'json', 'yaml'))
@@ -132,7 +135,7 @@ function addEvents(program: Command): void {
   const command = program
     .command('events')
     .description('Print the timeline of all controllers from NATS JetStream')
-    .argument('[name]', 'only events about objects of this name')
+    .argument('[name]', 'only events about objects of this name', frontendName)
     .option(NAMESPACE, OF_CONTEXT)
     .option(ALL_NAMESPACES, 'in every namespace')
     .option('-f, --follow', 'go on printing new events')

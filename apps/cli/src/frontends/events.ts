@@ -1,20 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import {
-  type CloudEvent,
-  ConditionChanged,
-  ConfigPublished,
-  type Contract,
-  type NatsSettings,
-  ObjectPruned,
-  PruneSkipped,
-  RolloutCompleted,
-  eventType,
-  readTimeline,
-} from '@tessera/events';
+import { type NatsSettings, readTimeline } from '@tessera/events';
 import { type ConnectionOptions, loadConnection, messageOf } from '@tessera/kube';
-import { describe, nameOf, parseDurationMs } from '@tessera/objects';
-import { paint, printLines, printable, warn } from '../output';
+import { nameOf, parseDurationMs } from '@tessera/objects';
+import { printLines, warn } from '../output';
+import { lineOf } from './event-line';
 
 export interface EventsFlags extends ConnectionOptions {
   namespace?: string;
@@ -88,34 +78,4 @@ function localNatsUrl(kubeconfig: string | undefined): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function lineOf(event: CloudEvent): string {
-  const time = event.time.replace(/\.\d+Z$/, 'Z');
-  const app = event.source.replace('/tessera/', '').padEnd('ingress-config'.length);
-  return `${paint('dim', printable(time))}  ${printable(`${app}  ${event.kind} ${event.subject}  ${whatHappened(event)}`)}`;
-}
-
-function whatHappened({ type, data }: CloudEvent): string {
-  const as = <D>(contract: Contract<D>, say: (data: D) => string): string | undefined => {
-    const parsed = type === eventType(contract) ? contract.data.safeParse(data) : undefined;
-    return parsed?.success ? say(parsed.data) : undefined;
-  };
-  const because = (reason?: string, message?: string): string =>
-    `${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`;
-  return (
-    as(ConditionChanged, (it) => `${it.type} is ${it.status}${because(it.reason, it.message)}`) ??
-    as(ConfigPublished, ({ hash }) => `published its config, hash ${hash.slice(0, 12)}`) ??
-    as(RolloutCompleted, ({ image }) => `rolled out ${image}`) ??
-    as(
-      ObjectPruned,
-      ({ target, reason }) => `pruned ${describe({ ...target, metadata: target })}${because(reason)}`,
-    ) ??
-    as(
-      PruneSkipped,
-      (it) =>
-        `did not prune ${describe({ ...it.target, metadata: it.target })}${because(it.reason, it.message)}`,
-    ) ??
-    `${type} ${JSON.stringify(data)}`
-  );
 }

@@ -33,7 +33,7 @@ export async function explain(
   const { frontends, environments } = inputs ?? (await readEnvironments(client as Client));
   const frontend = choose(frontends, {
     name,
-    namespace: client ? namespaceOf(client, flags) : flags.namespace,
+    namespace: client ? namespaceOf(client, flags) : flags.namespace || undefined,
   });
 
   const environment = environments.find(({ metadata }) => metadata.name === frontend.spec?.envName);

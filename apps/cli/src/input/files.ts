@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, readdirSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { type YamlDocument, YamlError, parseYamlDocuments } from '@tessera/objects';
@@ -10,6 +10,8 @@ const EXTENSIONS = /\.(json|ya?ml)$/;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EISDIR: 'this is a folder',
   EACCES: 'permission denied',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text; save it as UTF-8',
 };
@@ -17,7 +19,7 @@ const CAUSES: Record<string, string> = {
 export const nameOfFile = (path: string): string => (path === STDIN ? 'standard input' : path);
 
 export function isFolder(path: string): boolean {
-  return path !== STDIN && (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
+  return path !== STDIN && existsSync(path) && statSync(path).isDirectory();
 }
 
 /** The files that one `-f` stands for, in kubectl's order. As there, a link to a folder is not followed. */
@@ -33,6 +35,7 @@ export function filesOf(path: string, recursive: boolean): string[] {
 
 export async function readText(path: string): Promise<string> {
   try {
+    if (path === '') throw new Error('a file name is empty');
     if (/^https?:\/\//.test(path)) throw new Error('URLs are not read; pipe its content to `-f -`');
     return new TextDecoder('utf-8', { fatal: true }).decode(await bytesOf(path));
   } catch (error) {

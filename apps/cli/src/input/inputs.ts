@@ -1,33 +1,22 @@
-import { parseEnv } from 'node:util';
 import {
-  Bundles,
   type Frontend,
   type FrontendEnvironment,
   FrontendEnvironments,
   Frontends,
 } from '@tessera/frontend-api';
 import { spellerOf } from '@tessera/ingress-config-plan';
-import {
-  type KubeObject,
-  type Resource,
-  type Secret,
-  apiVersionOf,
-  describe,
-  isRecord,
-  parseApiVersion,
-} from '@tessera/objects';
+import { type KubeObject, type Secret, describe, isRecord } from '@tessera/objects';
 import { InputError, type Problem, formatPosition } from '../problem';
-import { filesOf, nameOfFile, readDocuments, readText } from './files';
+import { filesOf, nameOfFile, readDocuments } from './files';
+import { RESOURCES, isList, isTemplate, resourceOf, spellKind } from './kinds';
 import { type Manifest, type Typed, listIn, typed } from './manifest';
+import { type ParameterOptions, parametersOf, splitParameter } from './parameters';
 import { checkSchema } from './schema';
-import { isTemplate, parameterNames, processTemplate } from './template';
+import { parameterNames, processTemplate } from './template';
 
-export interface InputOptions {
+export interface InputOptions extends ParameterOptions {
   filename: string[];
   recursive?: boolean;
-  /** Each is `NAME=VALUE`. */
-  param?: string[];
-  paramFile?: string;
   /** For the objects that name none. */
   namespace?: string;
 }
@@ -45,26 +34,12 @@ export interface Inputs {
   locate<P extends Pick<Problem, 'object' | 'field'>>(problem: P): P & Pick<Problem, 'file' | 'line'>;
 }
 
-const RESOURCES: Resource[] = [Frontends, FrontendEnvironments, Bundles];
-const spellKind = spellerOf(RESOURCES.map(({ kind }) => kind));
-
 /** Reads on past every error, so that `lint` can report them all. */
 export async function readInputs(options: InputOptions): Promise<Inputs> {
-  const reader = new Reader(await parametersOf(options), options.namespace ?? 'default');
+  const reader = new Reader(await parametersOf(options), options.namespace || 'default');
   const files = options.filename.flatMap((path) => filesOf(path, options.recursive ?? false));
   for (const file of new Set(files)) await reader.readFile(file);
   return reader.finish(options);
-}
-
-async function parametersOf({ param = [], paramFile }: InputOptions): Promise<Map<string, string>> {
-  const filed = paramFile === undefined ? {} : parseEnv(await readText(paramFile));
-  return new Map([...(Object.entries(filed) as [string, string][]), ...param.map(splitParameter)]);
-}
-
-function splitParameter(text: string): [string, string] {
-  const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined) throw new Error('-p takes NAME=VALUE, where NAME has only letters, digits and "_"');
-  return [name, value];
 }
 
 class Reader {
@@ -137,8 +112,8 @@ class Reader {
     try {
       const manifest = typed(untyped);
       const { apiVersion, kind } = manifest.value;
-      if (isTemplate(manifest.value)) this.readTemplate(manifest);
-      else if (kind.endsWith('List') && 'items' in manifest.value) {
+      if (isTemplate(manifest)) this.readTemplate(manifest);
+      else if (isList(manifest.value)) {
         for (const item of listIn(manifest, 'items')) this.read(item);
       } else if (apiVersion === 'v1' && ['Secret', 'Namespace'].includes(kind)) this.readCore(manifest);
       else this.readResource(manifest);
@@ -179,7 +154,7 @@ class Reader {
   }
 
   private readResource(manifest: Manifest<Typed>): void {
-    const resource = this.resourceOf(manifest);
+    const resource = resourceOf(manifest);
     if (!resource) return;
     const { namespace: named, ...given } = isRecord(manifest.value.metadata) ? manifest.value.metadata : {};
     const namespace = resource.namespaced ? ((named || this.namespace) as string) : undefined;
@@ -205,22 +180,5 @@ class Reader {
       });
     }
     this.objects.set(describe(value), { ...manifest, value });
-  }
-
-  /** Other kinds are passed over, but not a slip in one of ours. */
-  private resourceOf(manifest: Manifest<Typed>): Resource | undefined {
-    const { apiVersion, kind } = manifest.value;
-    const resource = RESOURCES.find((candidate) => candidate.kind === spellKind(kind));
-    if (!resource) return undefined;
-    const wanted = apiVersionOf(resource);
-    if (kind === resource.kind && apiVersion === wanted) return resource;
-    const { group } = parseApiVersion(apiVersion);
-    if (group && !spellerOf([resource.group])(group)) return undefined;
-    throw new InputError({
-      reason: 'UnknownKind',
-      ...manifest.at([apiVersion === wanted ? 'kind' : 'apiVersion']),
-      cause: `there is no kind ${kind} in ${apiVersion}`,
-      fix: `Did you mean ${resource.kind} in ${wanted}?`,
-    });
   }
 }

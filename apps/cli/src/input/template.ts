@@ -1,16 +1,12 @@
 // OpenShift Templates, processed as `oc process` does.
 import { isRecord } from '@tessera/objects';
 import { InputError, type Path, type Problem } from '../problem';
-import { type Manifest, type Typed, listIn, partOf } from './manifest';
+import { type Manifest, listIn, partOf } from './manifest';
 
 const AS_TEXT = /\$\{(\w+)\}/g;
 const AS_JSON = /^\$\{\{(\w+)\}\}$/;
 /** A short file can repeat a long value many times. */
 const MAX_EXPANSION = 16 * 1024 * 1024;
-
-export function isTemplate({ apiVersion, kind }: Typed): boolean {
-  return kind === 'Template' && ['v1', 'template.openshift.io/v1'].includes(apiVersion);
-}
 
 export function parameterNames(template: Manifest): string[] {
   return listIn(template, 'parameters').flatMap(({ value }) => (isRecord(value) ? String(value.name) : []));
