@@ -1,61 +1,60 @@
-// kubectl's parser forgives four things that YAML forbids: lines inside brackets, and inside quotes, that are not
-// indented past their key; a comment with no space before it; and JSON objects that follow each other.
-import { CST, Composer, type Document, Lexer, type LineCounter, Parser, parseAllDocuments } from 'yaml';
+// YAML's syntax as Go reads it. Existing manifests rely on two things that the standard forbids: lines inside
+// brackets or quotes that are not indented past their key, and a comment with no space before it.
+import { type CST, Composer, type Document, type ErrorCode, Lexer, LineCounter, Parser } from 'yaml';
 
-const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false } as const;
+export const MAX_DEPTH = 200;
 
-/** Text that kubectl refuses too gets the strict errors, which point near an open quote or bracket. */
-export function syntaxTrees(text: string, lineCounter: LineCounter): Document.Parsed[] {
-  const isSound = ({ errors }: Document): boolean => errors.length === 0;
-  const strict = parseAllDocuments(text, { ...OPTIONS, lineCounter });
-  if (strict.every(isSound)) return strict;
-  const forgiven = [...new Composer(OPTIONS).compose(forgivingTokens(text))];
-  for (const document of forgiven) {
-    document.errors = document.errors.filter(({ message }) => !message.startsWith('Comments must be'));
-  }
-  if (forgiven.every(isSound)) return forgiven;
-  for (const { message, pos } of strict.flatMap(({ errors }) => errors.slice(0, 1))) {
-    const quote = /^Missing closing (.)quote/.exec(message)?.[1];
-    if (quote) pos[0] = text.lastIndexOf(quote, pos[0] - 1);
-  }
-  return strict;
+interface SyntaxFault {
+  code: ErrorCode;
+  offset: number;
 }
 
-function* forgivingTokens(text: string): Generator<CST.Token> {
-  const parser = new Parser();
-  const startsAsJson = /^\s*\{/.test(text);
-  let previous = '';
-  let depth = 0;
-  for (const lexeme of forgivingLexer().lex(text)) {
-    if (startsAsJson && depth === 0 && previous === '}' && lexeme === '{') {
-      yield* parser.end();
-      yield* parser.next(CST.DOCUMENT);
-    }
-    yield* parser.next(lexeme);
-    depth += Number(lexeme === '{') - Number(lexeme === '}');
-    if (lexeme.trim()) previous = lexeme;
+type Syntax = { roots: Document['contents'][]; fault?: undefined } | { fault: SyntaxFault };
+
+export function parseSyntax(text: string, lineCounter: LineCounter): Syntax {
+  const syntax = parse(text, new ForgivingLexer(), lineCounter);
+  // Only the strict lexer stops at the line where a quote or a bracket was left open.
+  return syntax.fault ? { fault: parse(text, new Lexer(), new LineCounter()).fault ?? syntax.fault } : syntax;
+}
+
+function parse(text: string, lexer: Lexer, lineCounter: LineCounter): Syntax {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  const tokens: CST.Token[] = [];
+  for (const lexeme of lexer.lex(text)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    // Before anything recurses: a stack overflow while V8 compiles a pattern ends the process.
+    // The stack also holds the document and the innermost value.
+    if (parser.stack.length > MAX_DEPTH + 2)
+      return { fault: { code: 'RESOURCE_EXHAUSTION', offset: parser.offset } };
   }
-  yield* parser.end();
+  tokens.push(...parser.end());
+
+  const documents = [...new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens)];
+  const error = documents
+    .flatMap(({ errors }) => errors)
+    .find(({ message }) => !message.startsWith('Comments must be'));
+  if (!error) return { roots: documents.map(({ contents }) => contents) };
+  const quote = /^Missing closing (.)quote/.exec(error.message)?.[1];
+  const [offset] = error.pos;
+  return { fault: { code: error.code, offset: quote ? text.lastIndexOf(quote, offset - 1) : offset } };
 }
 
 /** The library has no option for this, so it takes these private members. The tests notice if they change. */
-interface LexerInternals extends Pick<Lexer, 'lex'> {
+interface LexerInternals {
   indentNext: number;
   parseFlowCollection: () => Generator<string, unknown>;
   parseQuotedScalar: () => Generator<string, unknown>;
 }
 
-function forgivingLexer(): Pick<Lexer, 'lex'> {
-  const lexer = new Lexer() as unknown as LexerInternals;
-  for (const name of ['parseFlowCollection', 'parseQuotedScalar'] as const) {
-    const step = lexer[name].bind(lexer);
-    lexer[name] = function* () {
-      const { indentNext } = lexer;
-      lexer.indentNext = 0;
-      const state = yield* step();
-      lexer.indentNext = indentNext;
-      return state;
-    };
-  }
-  return lexer;
+class ForgivingLexer extends Lexer {}
+for (const name of ['parseFlowCollection', 'parseQuotedScalar'] as const) {
+  const step = (Lexer.prototype as unknown as LexerInternals)[name];
+  (ForgivingLexer.prototype as unknown as LexerInternals)[name] = function* (this: LexerInternals) {
+    const { indentNext } = this;
+    this.indentNext = 0;
+    const state = yield* step.call(this);
+    this.indentNext = indentNext;
+    return state;
+  };
 }

@@ -6,6 +6,7 @@ test.each([
     '[0644, 0o17, 0x1F, 0b11, -010, 089, 1_000, 1e3, .5, 1.10]',
     [420, 15, 31, 3, -8, 89, 1000, 1000, 0.5, 1.1],
   ],
+  [`[01${'0'.repeat(30)}, 01${'0'.repeat(400)}]`, [1e30, `01${'0'.repeat(400)}`]],
   ['[1:30, 2024-01-02, 1.2.3, 1e999, _1]', ['1:30', '2024-01-02', '1.2.3', '1e999', '_1']],
   ['a:\nb: ~\nc: ""', { a: null, b: null, c: '' }],
   ['[!!str 1, !!int "2", !!binary aGk=]', ['1', 2, 'hi']],
@@ -48,13 +49,8 @@ test('empty documents are left out', () => {
   expect(documents.map(({ value }) => value)).toEqual([{ a: 1 }, { b: 2 }]);
 });
 
-test('JSON objects may follow each other, as jq prints them', () => {
-  const documents = parseYamlDocuments('{\n  "a": {}\n}\n{\n  "a": "}"\n}{"a": 3}\n');
-  expect(documents.map(({ value, lineOf }) => [value, lineOf(['a'])])).toEqual([
-    [{ a: {} }, 2],
-    [{ a: '}' }, 5],
-    [{ a: 3 }, 6],
-  ]);
+test('values may nest 200 deep', () => {
+  expect(JSON.stringify(parseYaml(`${'- '.repeat(200)}1`))).toBe(`${'['.repeat(200)}1${']'.repeat(200)}`);
 });
 
 const laughs = Array.from({ length: 12 }, (_, n) => `- &a${n + 1} [${`*a${n},`.repeat(9)}]`).join('\n');
@@ -79,6 +75,7 @@ test.each([
   ['a: 1\n---\nb: 2', /^line 3, column 1: expected one document/],
   [`- &a0 x\n${laughs}`, /aliases expand to too much/],
   ['['.repeat(300) + ']'.repeat(300), /nested/],
+  ['['.repeat(60_000), /^line 1, column 20\d: .*nested/],
   [`${'- '.repeat(20_000)}a\nb: 1`, /nested/],
 ])('bad text %# is refused with its place, and is not quoted', (text, message) => {
   expect(() => parseYaml(text)).toThrow(message);

@@ -1,6 +1,5 @@
 import {
   type Alias,
-  type Document,
   type ErrorCode,
   LineCounter,
   type Node,
@@ -14,7 +13,7 @@ import {
 } from 'yaml';
 import { isRecord } from './object';
 import { plainValue } from './yaml-scalar';
-import { syntaxTrees } from './yaml-syntax';
+import { MAX_DEPTH, parseSyntax } from './yaml-syntax';
 
 export interface YamlLimits {
   /** The size of the text. 16 MiB unless given. */
@@ -42,7 +41,6 @@ export class YamlError extends Error {
   }
 }
 
-const MAX_DEPTH = 200;
 const TOO_DEEP = `the values are nested more than ${MAX_DEPTH} deep`;
 const NO_BREAK_SPACE = 'this line has a no-break space, as text from a web page may; type a plain space';
 
@@ -78,19 +76,21 @@ export function parseYamlDocuments(text: string, limits: YamlLimits = {}): YamlD
   };
   refuseControlCharacters(text);
 
+  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const syntax = parseSyntax(source, lineCounter);
+  if (syntax.fault) {
+    const { code, offset } = syntax.fault;
+    const line = source.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
+    const reason = /(^ *-?|:)\u00a0/.test(line) ? NO_BREAK_SPACE : REASONS[code];
+    throw errorAt(offset, reason ?? 'this is not valid YAML');
+  }
+
   const reader = new Reader(maxAliasExpansion, errorAt);
-  return documentsOf(text, lineCounter)
-    .map(({ errors: [error], contents }): YamlDocument => {
-      if (error) {
-        const line = text.split(/\r\n?|\n/)[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
-        const reason = /(^ *-?|:)\u00a0/.test(line) ? NO_BREAK_SPACE : REASONS[error.code];
-        throw errorAt(error.pos[0], reason ?? 'this is not valid YAML');
-      }
-      return {
-        value: reader.document(contents),
-        lineOf: (path) => lineCounter.linePos(reader.offsetOf(contents, path)).line,
-      };
-    })
+  return syntax.roots
+    .map((root): YamlDocument => ({
+      value: reader.document(root),
+      lineOf: (path) => lineCounter.linePos(reader.offsetOf(root, path)).line,
+    }))
     .filter(({ value }) => value !== null);
 }
 
@@ -107,16 +107,6 @@ function refuseControlCharacters(text: string): void {
   const lines = text.slice(0, offset).split('\n');
   const reason = 'control characters are not allowed; save the file as UTF-8 text';
   throw new YamlError(reason, lines.length, (lines.at(-1)?.length ?? 0) + 1);
-}
-
-function documentsOf(text: string, lineCounter: LineCounter): Document.Parsed[] {
-  try {
-    return syntaxTrees(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), lineCounter);
-  } catch (error) {
-    // The parser recurses once for each level that it closes.
-    if (!(error instanceof RangeError)) throw error;
-    throw new YamlError(TOO_DEEP, lineCounter.lineStarts.length, 1);
-  }
 }
 
 function startOf(node: unknown): number {
