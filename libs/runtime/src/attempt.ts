@@ -58,14 +58,12 @@ export class Attempt {
     private readonly fence: () => void,
   ) {
     this.#object = object;
-    let log: Context['log'] | undefined;
+    // No getter and no leading spread here: either gives each context a shape of its own, which only a full
+    // garbage collection frees.
     this.#context = {
-      ...this.#access(services.cluster),
       caches: services.caches,
       signal: services.signal,
-      get log() {
-        return (log ??= services.log.child({ controller: reconciler.name, key: keyOf(object.metadata) }));
-      },
+      log: services.log.child({ controller: reconciler.name, key: keyOf(object.metadata) }),
       now: () => new Date(),
       fence,
       on: (cluster) => this.#access(cluster),
@@ -74,6 +72,7 @@ export class Attempt {
       report: (report) => this.#report(report),
       publish: (announcement) => services.bus.publish(this.#object, announcement),
       warnOnce: (reason, message, about = object) => this.#warnOnce({ about, reason, message }),
+      ...this.#access(services.cluster),
     };
   }
 

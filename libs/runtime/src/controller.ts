@@ -15,7 +15,10 @@ const STALE_BACKOFF = { baseMs: 5, maxMs: 5000 };
 
 /** Runs one reconciler: takes keys from its queue, and decides when each comes back. */
 export class Controller {
-  readonly queue = new WorkQueue(() => this.#onReady());
+  readonly queue = new WorkQueue(
+    () => this.#schedule(),
+    () => this.services.metrics.queueAdds.inc({ ...this.#labels, name: this.reconciler.name }),
+  );
   readonly concurrency: number;
   readonly #follows = new Follows((key) => this.queue.add(key));
   readonly #memory = new Map<string, KeyMemory>();
@@ -62,11 +65,6 @@ export class Controller {
 
   async drain(): Promise<void> {
     await Promise.all(this.#running);
-  }
-
-  #onReady(): void {
-    this.services.metrics.queueAdds.inc({ ...this.#labels, name: this.reconciler.name });
-    this.#schedule();
   }
 
   /** Workers start on the next turn of the event loop, so that watches and probes get theirs during a long replan. */

@@ -13,7 +13,32 @@ const takeAll = () => Array.from({ length: queue.depth }, () => queue.take().key
 test('a key is queued once, and urgent keys overtake a replan', () => {
   for (const key of ['a', 'b', 'c']) queue.add(key, 'background');
   for (const key of ['c', 'd', 'c']) queue.add(key);
-  expect(takeAll()).toEqual(['c', 'd', 'a', 'b']);
+  const order = Array.from({ length: queue.depth }, () => {
+    const { key } = queue.take();
+    queue.done(key);
+    return key;
+  });
+  expect(order).toEqual(['c', 'd', 'a', 'b']);
+});
+
+test('a replan slows down while an urgent key is out, and never stops', () => {
+  const onReady = jest.fn();
+  queue = new WorkQueue(onReady);
+  for (const key of ['a', 'b', 'c', 'd']) queue.add(key, 'background');
+  queue.add('edit');
+  const next = () => queue.take()?.key;
+  expect([next(), next(), next()]).toEqual(['edit', 'a', undefined]);
+  queue.add('another edit');
+  expect(next()).toBe('another edit');
+
+  onReady.mockClear();
+  jest.runOnlyPendingTimers();
+  expect(onReady).toHaveBeenCalledTimes(1);
+  expect([next(), next()]).toEqual(['b', undefined]);
+
+  for (const key of ['edit', 'another edit']) queue.done(key);
+  jest.runOnlyPendingTimers();
+  expect([next(), next()]).toEqual(['c', 'd']);
 });
 
 test('a key that changes while it is out comes back once it is done', () => {

@@ -5,6 +5,8 @@ export type Priority = 'urgent' | 'background';
 
 /** Longer delays overflow `setTimeout`, which then fires at once. Looking early is harmless. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
+/** While an urgent key is out, a replan takes one key in this time, and leaves the processor to the edit. */
+const YIELD_MS = 10;
 
 /** Keys waiting to be reconciled. A key is queued at most once, and is never handed out again before `done`. */
 export class WorkQueue {
@@ -13,8 +15,14 @@ export class WorkQueue {
   readonly #taken = new Map<string, { since: number; again?: Priority }>();
   readonly #delayed = new Map<string, { timer: NodeJS.Timeout; due: number }>();
   readonly #debounced = new Map<string, { timer: NodeJS.Timeout; deadline: number }>();
+  readonly #takenUrgent = new Set<string>();
+  #yielding: NodeJS.Timeout | undefined;
 
-  constructor(private readonly onReady: () => void) {}
+  constructor(
+    /** `take` may have a key now. */
+    private readonly onReady: () => void,
+    private readonly onAdd?: () => void,
+  ) {}
 
   get depth(): number {
     return this.#ready.urgent.size + this.#ready.background.size;
@@ -43,6 +51,7 @@ export class WorkQueue {
     const since = background.get(key) ?? performance.now();
     if (priority === 'urgent') background.delete(key);
     this.#ready[priority].set(key, since);
+    this.onAdd?.();
     this.onReady();
   }
 
@@ -72,8 +81,9 @@ export class WorkQueue {
     const priority = this.#ready.urgent.size > 0 ? 'urgent' : 'background';
     const lane = this.#ready[priority];
     const [next] = lane;
-    if (!next) return undefined;
+    if (!next || (priority === 'background' && this.#yields())) return undefined;
     const [key, since] = next;
+    if (priority === 'urgent') this.#takenUrgent.add(key);
     lane.delete(key);
     for (const pending of [this.#delayed, this.#debounced]) {
       clearTimeout(pending.get(key)?.timer);
@@ -87,7 +97,18 @@ export class WorkQueue {
   done(key: string): void {
     const again = this.#taken.get(key)?.again;
     this.#taken.delete(key);
+    this.#takenUrgent.delete(key);
     if (again) this.add(key, again);
+  }
+
+  #yields(): boolean {
+    if (this.#yielding) return true;
+    if (this.#takenUrgent.size > 0)
+      this.#yielding = setTimeout(() => {
+        this.#yielding = undefined;
+        this.onReady();
+      }, YIELD_MS).unref();
+    return false;
   }
 
   #timer(key: string, delayMs: number, pending: Map<string, unknown>): NodeJS.Timeout {

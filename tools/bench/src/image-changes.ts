@@ -9,7 +9,6 @@ import { median, percentile } from './statistics';
 import { seen } from './testbed';
 
 export interface ImageChange {
-  stored: Stored;
   /** From sending the apply to the Frontend's own watch event: one plain apply plus one watch event. */
   floorMs: number;
   /** From the same moment to the event of the Deployment with the new image. */
@@ -36,6 +35,7 @@ export class ImageChanges {
     return new ImageChanges(platform, others, deployments);
   }
 
+  /** Returns once the Frontend is Ready again, so that no change competes with the rollout of the one before. */
   async next(): Promise<ImageChange> {
     const { platform, members, deployments } = this;
     const version = ++this.#version;
@@ -53,10 +53,10 @@ export class ImageChanges {
       seen(platform.frontends, 'the edit', () => generationNow() !== before),
       seen(deployments, 'the new image', () => imageNow() === imageOf(app)),
     ]);
-    return { stored, floorMs: echoed - sent, ms: updated - sent };
+    await platform.untilReady(stored);
+    return { floorMs: echoed - sent, ms: updated - sent };
   }
 
-  /** Each change is made once the one before is Ready. */
   async measure(): Promise<Figures> {
     const { bed } = this.platform;
     const changes: ImageChange[] = [];
@@ -66,7 +66,6 @@ export class ImageChanges {
     let since = await bed.settle();
     for (const index of range(count)) {
       changes[index] = await this.next();
-      await this.platform.untilReady(changes[index].stored);
       const mark = bed.cluster.audit.mark();
       requests.push(bed.count(since).requests);
       since = mark;

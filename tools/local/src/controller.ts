@@ -123,6 +123,7 @@ export async function prepareController(
       args: [
         // As in deploy/Dockerfile.
         '--max-semi-space-size=4',
+        '--heap-growing-percent=50',
         launch.bundle ?? bundle,
         `--kubeconfig=${site.write(`${id}.kubeconfig`, kubeconfig)}`,
         `--metrics-bind-address=${address}`,

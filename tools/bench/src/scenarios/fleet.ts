@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { app as ingressConfig } from '@tessera/ingress-config';
 import { app as jobs } from '@tessera/jobs';
 import { hasCode } from '@tessera/kube';
@@ -14,7 +13,6 @@ import { Testbed } from '../testbed';
 import { peakMB, untilIdle } from '../usage';
 
 const RESTARTS = 3;
-const EDIT_EVERY_MS = 50;
 
 /** Restarts one controller at a time, each beside a plain list of all that it watches. */
 async function measureRestarts(bed: Testbed): Promise<Figures> {
@@ -50,19 +48,20 @@ async function measureRestarts(bed: Testbed): Promise<Figures> {
   return { ...figures, writes: writes + refusedWrites };
 }
 
-/** Edits from the moment that workloads is ready again, for as long as its replan takes undisturbed. */
+/**
+ * Edits from the moment that workloads is ready again, for as long as its replan takes undisturbed. It takes
+ * several restarts to have enough edits for a 99th percentile.
+ */
 async function editDuringReplans(bed: Testbed, changes: ImageChanges, seconds: number): Promise<Figures> {
   bed.options.progress('image changes during a replan');
   const controller = bed.cluster.controller('workloads');
   const measured: ImageChange[] = [];
-  for (let restart = 0; restart < RESTARTS; restart++) {
+  while (measured.length < scaled(bed.options, 100, 3)) {
     await controller.stop();
     await controller.start();
     const end = performance.now() + seconds * 1000;
-    do {
-      measured.push(await changes.next());
-      await sleep(EDIT_EVERY_MS);
-    } while (performance.now() < end);
+    do measured.push(await changes.next());
+    while (performance.now() < end);
     await bed.settle();
   }
   return latencies(measured);
