@@ -25,7 +25,9 @@ export class Supervisor implements Caches {
   readonly #informers = new Map<Source, Informer>();
   #started = false;
   #connected = false;
-  #last = { state: '', causes: '' };
+  #last = { phase: 'paused' as Phase, term: 0, causes: '' };
+  /** Set by a change that is undone before the next tick too: a key may have been put off or dropped meanwhile. */
+  #mustReplan = true;
 
   constructor(private readonly services: () => Services) {}
 
@@ -40,8 +42,9 @@ export class Supervisor implements Caches {
   }
 
   phase(): Phase {
-    if (this.gates.some((gate) => gate()) || this.services().membership.problem()) return 'paused';
-    return this.#crdGates.some((gate) => gate()) ? 'finalizing' : 'running';
+    const phase = this.#phaseNow();
+    if (phase !== this.#last.phase) this.#mustReplan = true;
+    return phase;
   }
 
   unready(): string[] {
@@ -72,6 +75,12 @@ export class Supervisor implements Caches {
       this.#informers.set(source, informer);
       this.gates.push(cacheGate(informer));
       this.#crdGates.push(servedGate(informer));
+      // An optional kind that comes or goes changes what can be planned, with no event of its own.
+      let { served } = informer;
+      informer.onProgress(() => {
+        if (served !== informer.served) this.#mustReplan = true;
+        served = informer.served;
+      });
     }
     this.gates.push(
       cacheGate(cluster.definitions),
@@ -115,6 +124,11 @@ export class Supervisor implements Caches {
     await Promise.race([Promise.all([left, bus.close()]), sleep(DRAIN_MS / 2)]);
   }
 
+  #phaseNow(): Phase {
+    if (this.gates.some((gate) => gate()) || this.services().membership.problem()) return 'paused';
+    return this.#crdGates.some((gate) => gate()) ? 'finalizing' : 'running';
+  }
+
   #tick(): void {
     const { membership, log, signal } = this.services();
     if (signal.aborted) return;
@@ -123,11 +137,10 @@ export class Supervisor implements Caches {
       this.#connected = true;
       membership.join();
     }
-    // An optional kind that comes or goes changes what can be planned, with no event of its own.
-    const served = [...this.#informers.values()].map((informer) => Number(informer.served)).join('');
-    const state = `${this.phase()} ${membership.term} ${served}`;
-    const causes = this.unready();
-    if (state !== this.#last.state) for (const controller of this.controllers) controller.replan();
+    const [phase, term, causes] = [this.phase(), membership.term, this.unready()];
+    if (this.#mustReplan || term !== this.#last.term)
+      for (const controller of this.controllers) controller.replan();
+    this.#mustReplan = false;
     if (causes.join() !== this.#last.causes) {
       if (causes.length === 0) log.info('ready');
       else
@@ -135,6 +148,6 @@ export class Supervisor implements Caches {
           causes.every((cause) => /^starting$|still being|being checked|yet$/.test(cause)) ? 'debug' : 'warn'
         ]({ causes }, 'not ready');
     }
-    this.#last = { state, causes: causes.join() };
+    this.#last = { phase, term, causes: causes.join() };
   }
 }

@@ -23,6 +23,12 @@ const readyz = async () => (await fetch(`${controller.url}/readyz`)).text();
 const untilUnready = (cause) =>
   until('the cause shows', async () => (expect(await readyz()).toMatch(cause), true));
 
+// First, while no other Widget can wake the workers.
+test('work goes on after a pause, however short', async () => {
+  const { child } = await made({ data: { a: '1' }, blink: true });
+  expect((await cluster.admin.get(child)).data).toEqual({ a: '1' });
+});
+
 describe('a plan', () => {
   test.concurrent('costs one write per object, beside the finalizer and the status', async () => {
     const { namespace } = await made();

@@ -21,6 +21,7 @@ export const Widgets = defineResource({
       data: stringMapSchema.optional(),
       from: z.string().optional(),
       crash: z.boolean().optional(),
+      blink: z.boolean().optional(),
     }),
     status: z.object({ conditions: conditionsSchema.optional() }).optional(),
   }),
@@ -63,5 +64,15 @@ export const app = defineApp({
   flags: { maxSize: integerFlag('unused', 3) },
   declarations: [declaration],
   replaces: { manager: 'old-operator', lease: 'old-operator', namespace: 'default' },
-  start: () => [{ ...declaration, reconcile }],
+  start(_flags, { cluster, gate }) {
+    // A new Widget with `blink` pauses the controller for a moment, just as its key is queued.
+    let pause;
+    gate(() => pause);
+    cluster.acquire(widgets).onChange((before, after) => {
+      if (before || !after.spec.blink) return;
+      pause = 'blinking';
+      setImmediate(() => setImmediate(() => (pause = undefined)));
+    });
+    return [{ ...declaration, reconcile }];
+  },
 });
