@@ -3,10 +3,13 @@ import { currentCondition, describe, isTerminating } from '@tessera/objects';
 import { type History, describeRequest } from '../history';
 
 const JOB_SUFFIXES = { AssetsPushed: 'pushcache', CachePurged: 'cachebust' };
+/** Answered before the body is read, so the audit log has none. A server that is starting answers so for a moment. */
+const TURNED_AWAY = [401, 403, 429];
 
 export function blindDeletes({ requests }: History): string[] {
   return requests
     .filter(({ app, verb }) => app && verb.startsWith('delete'))
+    .filter(({ body, code }) => body !== undefined || !TURNED_AWAY.includes(code))
     .filter(({ body }) => !(body as { preconditions?: { uid?: string } } | undefined)?.preconditions?.uid)
     .map(describeRequest);
 }

@@ -153,6 +153,15 @@ describe('deletes', () => {
     expect(verdict({ requests })).toEqual({ blindDeletes: ['jobs: delete /b', 'jobs: deletecollection /c'] });
   });
 
+  test('are judged when refused too, unless the server never read them', () => {
+    const requests = [
+      request('delete', '/unread', undefined, { code: 403 }),
+      request('delete', '/read', {}, { code: 403 }),
+      request('delete', '/bare', undefined, { code: 404 }),
+    ];
+    expect(verdict({ requests })).toEqual({ blindDeletes: ['jobs: delete /read', 'jobs: delete /bare'] });
+  });
+
   test.each([[undefined], [terminating]])('may hit only what was meant to go', (after) => {
     const changes = [{ before, after }];
     expect(verdict({ changes })).toEqual({ surpriseDeletes: ['Service shop/cart should have stayed'] });
