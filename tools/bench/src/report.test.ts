@@ -11,6 +11,8 @@ const fanOut = (...runs) =>
   });
 const run = (seconds, floorSeconds) => ({
   copies: 1000,
+  writes: 1000,
+  'namespaces.peakMB': 100,
   seconds,
   'floor.seconds': floorSeconds,
   'applies.seconds': 1,

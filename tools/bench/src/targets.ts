@@ -147,10 +147,12 @@ const ROWS: Record<string, Rows> = {
       measured: comparison(read('seconds'), read('applies.seconds'), 's'),
       target: '',
     },
+    atMost('Writes', read('writes'), read('copies')),
+    memory('Peak memory', ['namespaces'], (app) => read(`${app}.peakMB`), 150),
   ],
 
-  drift: (read) =>
-    ['inform', 'enforce'].map((action) => {
+  drift: (read) => [
+    ...['inform', 'enforce'].map((action) => {
       const [evaluations, own, others] = ['evaluations', 'ownRequests', 'otherRequests'].map((figure) =>
         read(`${action}.${figure}`),
       );
@@ -161,6 +163,9 @@ const ROWS: Record<string, Rows> = {
         met: evaluations === 1 && others === 0,
       };
     }),
+    atMost('Requests at rest', read('requestsAtRest'), 0),
+    memory('Peak memory', ['policy'], (app) => read(`${app}.peakMB`), 200),
+  ],
 
   replicas(read) {
     const series = (figure: string): number[] =>
@@ -171,6 +176,11 @@ const ROWS: Record<string, Rows> = {
         measured: series('writes').map(whole).join('; '),
         target: 'within 5%',
         met: series('writes').every((writes) => Math.abs(writes / read('one.writes') - 1) <= 0.05),
+      },
+      {
+        what: "Of those, to publish an environment's documents",
+        measured: series('environmentWrites').map(whole).join('; '),
+        target: '',
       },
       ...FRONTEND_APPS.map((app) => {
         const seconds = series(`${app}.cpuSeconds`);

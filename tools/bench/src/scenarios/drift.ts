@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ConfigurationPolicies } from '@tessera/policy-plan';
 import { inParallel, range } from '../load';
 import { type Figures, type Scenario, scaled, under } from '../scenario';
@@ -44,8 +45,11 @@ export const drift: Scenario = {
       await seen(policies, 'every policy to be Compliant', () =>
         policies.list().every(({ status }) => status?.compliant === 'Compliant'),
       );
+      const resting = await bed.settle(QUIET_MS);
+      await sleep(scaled(options, 15_000));
       return {
         policies: count,
+        requestsAtRest: bed.count(resting).requests,
         ...under('inform', await measureDrift(bed, 'rule-0')),
         ...under('enforce', await measureDrift(bed, 'rule-1')),
         ...bed.each('peakMB', peakMB),

@@ -3,6 +3,7 @@ import { inParallel, range } from '../load';
 import { type Figures, type Scenario, scaled, under } from '../scenario';
 import { ROOT, RoleBindings, childOf, roleBinding } from '../tenancy';
 import { Testbed, seen } from '../testbed';
+import { peakMB } from '../usage';
 
 const NAMES = range(5).map((index) => `team-${index}`);
 
@@ -53,7 +54,7 @@ export const fanOut: Scenario = {
         inParallel(NAMES, (name) => cluster.admin.create(roleBinding('root', name))),
       );
       await bed.settle();
-      const counts = bed.count(since);
+      const counts = { ...bed.count(since), ...bed.each('peakMB', peakMB) };
       const applying = await timePlainly('apply');
       return { copies, ...propagating, ...counts, ...under('floor', floor), ...under('applies', applying) };
     }),
