@@ -215,6 +215,17 @@ test.concurrent("D22: a Service's port that was given another number is put back
   await cluster.untilObject(site.service(), (live) => expect(live.spec).toEqual(spec));
 });
 
+test.concurrent("D22: a Service's removed ports are put back, and somebody's own port stays", async () => {
+  const site = await openSite(cluster);
+  await site.serve();
+  const { spec } = await get(site.service());
+  const theirs = { name: 'other', port: 1, targetPort: 1, protocol: 'TCP' };
+  await cluster.admin.merge(site.service(), { spec: { ports: [theirs] } });
+  await cluster.untilObject(site.service(), (live) =>
+    expect(live.spec.ports).toEqual([theirs, ...spec.ports]),
+  );
+});
+
 test.concurrent("D22: a probe of another type is put back, and somebody's variable stays", async () => {
   const site = await openSite(cluster);
   await site.serve();

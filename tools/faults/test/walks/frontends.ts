@@ -43,14 +43,16 @@ const FIELDS = {
   searchEntries: [[{ id: 'a', href: '/a', title: 'A', description: 'a' }], null],
 };
 
-const DAMAGE = {
-  Deployment: { spec: { replicas: 3 } },
-  Service: { spec: { ports: [{ name: 'other', port: 1 }] } },
-  Ingress: { spec: { ingressClassName: 'other' } },
-  ServiceMonitor: { spec: { endpoints: [] } },
-  ConfigMap: { data: null },
-  Secret: { data: null },
-};
+/** Each edits only fields that a controller set. One that somebody else adds stays, and no `render` would show it. */
+const damageTo = ({ kind, spec }) =>
+  ({
+    Deployment: { spec: { replicas: 3 } },
+    Service: { spec: { ports: [{ ...spec?.ports?.[0], targetPort: 1 }] } },
+    Ingress: { spec: { ingressClassName: 'other' } },
+    ServiceMonitor: { spec: { endpoints: [] } },
+    ConfigMap: { data: null },
+    Secret: { data: null },
+  })[kind];
 
 /** A few fields, each with one of its values. */
 const edit = (random, choices) => ({
@@ -149,8 +151,8 @@ export const frontends = {
     async drift(c, random) {
       const target = random.pick(generated(c));
       if (target)
-        await (DAMAGE[target.kind] && random.fraction() < 0.6
-          ? c.merge(target, DAMAGE[target.kind])
+        await (damageTo(target) && random.fraction() < 0.6
+          ? c.merge(target, damageTo(target))
           : c.delete(target));
     },
   },
