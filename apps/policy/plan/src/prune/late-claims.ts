@@ -45,17 +45,9 @@ export function lateClaims(
   );
   const known = new Map<Policy, Map<string, Target>>();
 
-  async function targetsOf(policy: Policy): Promise<Map<string, Target>> {
-    let byIdentity = known.get(policy);
-    if (byIdentity) return byIdentity;
-    const { targets } = await wantedBy({ ...surroundings, cluster, policy });
-    byIdentity = new Map(targets.map((target) => [identityOf(referenceTo(target)), target]));
-    known.set(policy, byIdentity);
-    return byIdentity;
-  }
-
   async function needs(policy: Policy, live: Unstructured): Promise<boolean> {
-    const targets = await targetsOf(policy);
+    const targets = known.get(policy) ?? (await wantedBy({ ...surroundings, cluster, policy })).targets;
+    known.set(policy, targets);
     if (targets.has(identityOf(live))) return true;
     for (const target of isContainer(live) ? targets.values() : []) {
       const reference = referenceTo(target);

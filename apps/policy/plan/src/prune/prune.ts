@@ -13,7 +13,6 @@ import type { Surroundings } from '../context';
 import { ALLOW_PRUNE } from '../keys';
 import { UNMARK, isMarkedBy } from '../provenance';
 import type { Policy, PolicyStatus, RelatedObject } from '../schema';
-import { referenceTo } from '../targets/target';
 import { wantedBy } from '../targets/wanted';
 import { REPLACED, type Skip, reasonToKeep, stillWantedBy } from './checks';
 import { type Subject, mightWant, targetsAreKnown } from './claims';
@@ -109,8 +108,7 @@ async function obstacleTo(
   }
   if (!isTerminating(policy)) {
     const { targets, complete } = await wantedBy(input);
-    const wanted = new Set(targets.map((target) => identityOf(referenceTo(target))));
-    if (!complete || doomed.some(({ live }) => wanted.has(identityOf(live)))) {
+    if (!complete || doomed.some(({ live }) => targets.has(identityOf(live)))) {
       return {
         state: 'Waiting',
         message: 'Waiting for a direct read to confirm that the objects are no longer targets',

@@ -1,12 +1,13 @@
+import { identityOf } from '../cluster';
 import type { Surroundings } from '../context';
 import { Secrets } from '../render/secrets';
 import { expand } from './expand';
-import { type Target, isForbidden } from './target';
+import { type Target, isForbidden, referenceTo } from './target';
 import { templatesOf } from './templates';
 
 export interface Wanted {
-  /** The named targets of `musthave` and `mustonlyhave` templates. */
-  targets: Target[];
+  /** The named targets of `musthave` and `mustonlyhave` templates, by identity. */
+  targets: Map<string, Target>;
   /** False if a template failed, so that there may be more. */
   complete: boolean;
 }
@@ -14,14 +15,15 @@ export interface Wanted {
 /** What the policy wants now, worked out without comparing or writing anything. */
 export async function wantedBy(surroundings: Surroundings): Promise<Wanted> {
   const templates = await templatesOf(surroundings, new Secrets()).catch(() => undefined);
-  if (!templates) return { targets: [], complete: false };
+  if (!templates) return { targets: new Map(), complete: false };
   const expansions = [];
   for (const [index, template] of templates.templates.entries())
     expansions.push(await expand(templates, template, index));
+  const named = expansions
+    .flatMap((expansion) => ('targets' in expansion ? expansion.targets : []))
+    .filter((target) => target.name && !isForbidden(target));
   return {
-    targets: expansions
-      .flatMap((expansion) => ('targets' in expansion ? expansion.targets : []))
-      .filter((target) => target.name && !isForbidden(target)),
+    targets: new Map(named.map((target) => [identityOf(referenceTo(target)), target])),
     complete: !expansions.some((expansion) => 'outcome' in expansion && expansion.outcome.failure),
   };
 }
