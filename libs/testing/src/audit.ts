@@ -1,5 +1,6 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { until } from '@tessera/local';
+import { type AuditEvent, finishedRequests, readFrom } from './audit-file';
 
 /** One finished request of a controller. */
 export interface AuditedRequest {
@@ -16,15 +17,6 @@ export interface AuditedRequest {
 
 /** Keeps the requests after the mark `since` that have these values. */
 export type AuditFilter = Partial<AuditedRequest> & { since?: number };
-
-interface AuditEvent {
-  stage: string;
-  verb: string;
-  requestURI: string;
-  user: { username: string };
-  objectRef?: Pick<AuditedRequest, 'resource' | 'subresource' | 'namespace' | 'name'>;
-  responseStatus?: { code: number };
-}
 
 const LONGEST_LINE = 256 * 1024;
 const WRITES = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
@@ -56,15 +48,10 @@ export class Audit {
   requests({ since = 0, ...values }: AuditFilter = {}): AuditedRequest[] {
     // A mark may have been taken while a line was half written.
     const from = Math.max(since - LONGEST_LINE, 0);
-    const log = this.#readFrom(from);
+    const log = readFrom(this.file, from);
     const start = since === 0 ? 0 : log.lastIndexOf('\n', since - from - 1) + 1;
     const wanted = Object.entries(values) as [keyof AuditedRequest, unknown][];
-    return log
-      .toString('utf8', start)
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line) as AuditEvent)
-      .filter(({ stage }) => stage === 'ResponseComplete')
+    return finishedRequests(log.subarray(start))
       .map(summary)
       .filter(({ verb, resource }) => verb !== 'watch' && resource !== 'leases')
       .filter((request) => wanted.every(([key, value]) => request[key] === value));
@@ -91,15 +78,5 @@ export class Audit {
       throw new Error(`the last request was ${JSON.stringify(last)}`);
     });
     return this.mark();
-  }
-
-  #readFrom(position: number): Buffer {
-    const buffer = Buffer.allocUnsafe(this.mark() - position);
-    const file = openSync(this.file, 'r');
-    try {
-      return buffer.subarray(0, readSync(file, buffer, { position }));
-    } finally {
-      closeSync(file);
-    }
   }
 }
