@@ -59,10 +59,10 @@ export class Platform {
       await seen(this.frontends, 'every Frontend to be Ready', () => this.#ready.size === total);
     });
     await bed.settle();
-    const { writes, refusedWrites } = bed.count(since);
+    const { requests, ...writes } = bed.count(since);
     // Prometheus would ask too, and the answer takes memory.
     await Promise.all(bed.controllers.map((controller) => controller.metrics()));
-    return { frontends: members.length, ...times, writes, refusedWrites, ...bed.each('peakMB', peakMB) };
+    return { frontends: members.length, ...times, ...writes, ...bed.each('peakMB', peakMB) };
   }
 
   apply(app: App): Promise<Stored> {

@@ -9,6 +9,8 @@ import { cpuSeconds, untilIdle } from './usage';
 
 /** Generous: a run that gets here has failed, however busy the machine. */
 const PATIENCE_MS = 15 * 60_000;
+/** How often these are written depends on how long the Frontends take to arrive. */
+const PER_ENVIRONMENT = ['configmaps', 'frontendenvironments'];
 const running = new Set<TestCluster>();
 
 /** One fresh cluster, and the means to watch it. */
@@ -75,11 +77,16 @@ export class Testbed {
   }
 
   /** The controllers' requests since a mark. `writes` are the successful ones. */
-  count(since: number): { requests: number; writes: number; refusedWrites: number } {
+  count(since: number): Record<'requests' | 'writes' | 'environmentWrites' | 'refusedWrites', number> {
     const { audit } = this.cluster;
     const attempts = audit.writes({ since });
-    const writes = attempts.filter(({ code }) => code < 300).length;
-    return { requests: audit.requests({ since }).length, writes, refusedWrites: attempts.length - writes };
+    const stored = attempts.filter(({ code }) => code < 300);
+    return {
+      requests: audit.requests({ since }).length,
+      writes: stored.length,
+      environmentWrites: stored.filter(({ resource = '' }) => PER_ENVIRONMENT.includes(resource)).length,
+      refusedWrites: attempts.length - stored.length,
+    };
   }
 
   /** How long `work` takes, and the CPU time that each program spends meanwhile, per replica. */

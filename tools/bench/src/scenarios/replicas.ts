@@ -1,11 +1,8 @@
 import { until } from '@tessera/local';
 import { apps } from '../manifests';
-import { PLATFORM, Platform, createEnvironments } from '../platform';
+import { PLATFORM, Platform } from '../platform';
 import { type Figures, type RunOptions, type Scenario, scaled, under } from '../scenario';
 import { Testbed } from '../testbed';
-
-/** How often these are written depends on how long the Frontends take to arrive. */
-const PER_ENVIRONMENT = ['configmaps', 'frontendenvironments'];
 
 function measure(options: RunOptions, replicas: number): Promise<Figures> {
   return Testbed.use(options, { ...PLATFORM, replicas }, async (bed) => {
@@ -16,14 +13,7 @@ function measure(options: RunOptions, replicas: number): Promise<Figures> {
     }
     const platform = await Platform.on(bed);
     // ingress-config shares out environments, so there have to be several.
-    const members = apps(scaled(options, 500, 4), scaled(options, 10, 2));
-    await createEnvironments(bed, members);
-    const since = await bed.settle();
-    const figures = await platform.populate(members);
-    const publications = bed.cluster.audit
-      .writes({ since })
-      .filter(({ code, resource = '' }) => code < 300 && PER_ENVIRONMENT.includes(resource));
-    return { ...figures, environmentWrites: publications.length };
+    return platform.populate(apps(scaled(options, 500, 4), scaled(options, 10, 2)));
   });
 }
 
