@@ -71,6 +71,7 @@ export function frontendReconciler(metrics: FrontendMetrics): Reconciler<Fronten
     finalize: deleteSharedMonitors,
     finalizerRefused: ({ message }) => ({
       conditions: { FrontendsReady: 'kept', ...finalizerFindings(message) },
+      provisionalMs: PROVISIONAL_MS.failed,
     }),
     forget: (key) => metrics.forget(key),
   };

@@ -108,6 +108,13 @@ test.concurrent('a refused finalizer is reported, until the policy goes', async 
     ),
   );
   expect(await untilFailed(await site.frontend())).toMatch(/^metadata.finalizers: .*no finalizers here/);
+  const { conditions } = (await get(paused)).status;
+  expect(Object.fromEntries(conditions.map(({ type, status }) => [type, status]))).toEqual({
+    FrontendsReady: 'Unknown',
+    ReconciliationFailed: 'True',
+    ReconciliationSuccessful: 'False',
+    Ready: 'False',
+  });
   await cluster.admin.delete(binding);
   await cluster.untilCondition(paused, 'ReconciliationFailed', 'False');
 });

@@ -17,7 +17,7 @@ import {
 } from '@tessera/objects';
 import type { Follows } from './follows';
 import { inventoryOf } from './inventory';
-import type { ClusterAccess, Context, Outcome, Reconciler, Report, Requeue } from './reconciler';
+import type { ClusterAccess, Context, FinalReport, Outcome, Reconciler, Report, Requeue } from './reconciler';
 import type { Services } from './services';
 import { type StatusUpdate, planStatus } from './status';
 import { type Warning, warningEvent, warningId } from './warning';
@@ -131,7 +131,7 @@ export class Attempt {
   }
 
   /** Writes the outcome's status, or returns for how much longer it is held back. */
-  async #conclude(outcome: Report<string> & { provisionalMs?: number }): Promise<number | undefined> {
+  async #conclude(outcome: FinalReport<string>): Promise<number | undefined> {
     const update = this.#planStatus(outcome);
     if (update && outcome.provisionalMs) {
       const now = performance.now();

@@ -14,7 +14,7 @@ export interface Requeue {
 
 /** This manager's whole part of the status. */
 export interface Report<C extends string> {
-  /** `withdrawn`: absent from status. `kept`: exactly as it is stored. */
+  /** `withdrawn`: absent from status. `kept`: exactly as it is stored, or Unknown if it is not stored yet. */
   conditions: Record<C, Finding | 'withdrawn' | 'kept'>;
   /** All declared status fields; one left out is removed. Without `status`, they stay as they are. */
   status?: Record<string, unknown>;
@@ -22,12 +22,14 @@ export interface Report<C extends string> {
   events?: readonly Announcement[];
 }
 
+export interface FinalReport<C extends string> extends Report<C> {
+  /** This state is likely to pass: write it only if it has not been replaced after so many milliseconds. */
+  provisionalMs?: number;
+}
+
 export type Outcome<C extends string> = Requeue &
   (
-    | (Report<C> & {
-        /** This state is likely to pass: write it only if it has not been replaced after so many milliseconds. */
-        provisionalMs?: number;
-      })
+    | FinalReport<C>
     /** Status is left untouched. */
     | { untouched: true }
   );
@@ -87,7 +89,7 @@ export interface Reconciler<T extends KubeObject = KubeObject, C extends string 
   /** Called while a deleted object still has the finalizer. `done` releases it. */
   finalize?(object: Stored<T>, context: Context<C>): Promise<'done' | Outcome<C>>;
   /** What to report when the finalizer could not be added or released. */
-  finalizerRefused?(error: Error, object: Stored<T>): Report<C>;
+  finalizerRefused?(error: Error, object: Stored<T>): FinalReport<C>;
   /** The object has gone, or moved to another replica: drop its state and its metric series. */
   forget?(key: string): void;
   /** Keys reconciled at once; `--concurrency` by default. */

@@ -61,6 +61,15 @@ test('withdrawing everything sends no status at all', () => {
   expect(plan({ A: 'withdrawn', B: 'withdrawn' }, { status: {} })).toMatchObject({ status: undefined });
 });
 
+test('a condition that is to be kept, and was never written, joins the set as Unknown', () => {
+  const report = { conditions: { A: fine, B: 'kept' } };
+  const { status } = planStatus(declaration, { metadata: { generation: 1 } }, report, 'us', new Date(NOW));
+  expect(status.conditions).toMatchObject([
+    { type: 'A', status: 'True' },
+    { type: 'B', status: 'Unknown', reason: 'NotChecked', lastTransitionTime: NOW },
+  ]);
+});
+
 test('a report that leaves a condition out is refused whole', () => {
   expect(() => plan({ A: fine })).toThrow('did not report its condition B');
 });

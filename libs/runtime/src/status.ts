@@ -22,6 +22,7 @@ export interface StatusUpdate {
 
 /** The limit of Kubernetes' standard condition. */
 const MAX_MESSAGE_LENGTH = 32_768;
+const NOT_CHECKED: Finding = { status: 'Unknown', reason: 'NotChecked' };
 
 export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
@@ -63,8 +64,9 @@ export function planStatus(
 
   const conditions: Condition[] = [];
   for (const type of declaration.conditions) {
-    const [finding, before] = [report.conditions[type], conditionOf(object, type)];
-    if (finding === undefined) throw new Error(`${declaration.name} did not report its condition ${type}`);
+    const [reported, before] = [report.conditions[type], conditionOf(object, type)];
+    if (reported === undefined) throw new Error(`${declaration.name} did not report its condition ${type}`);
+    const finding = reported === 'kept' && !before ? NOT_CHECKED : reported;
     let after = finding === 'kept' ? before : undefined;
     if (typeof finding === 'object') {
       after = conditionFrom(type, finding, before, now);
