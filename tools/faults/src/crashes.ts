@@ -16,8 +16,11 @@ import {
 } from './scenario';
 import { together } from './together';
 
-/** `kill`: the controller dies once the write is stored. `dropReply`: it lives, and never hears of the outcome. */
-export type Crash = 'kill' | 'dropReply';
+/**
+ * `kill`: the controller dies once the write is stored. `dropReply`: it lives, and never hears of the outcome.
+ * `refuse`: the first try gets 500 and is not stored, as when a webhook is down.
+ */
+export type Crash = 'kill' | 'dropReply' | 'refuse';
 
 export interface Coverage {
   hit: number;
@@ -55,13 +58,17 @@ class Ambush {
   /** Returns the function that removes the traps. */
   lay(): () => void {
     const rules = proxiesOf(this.rig, this.app).flatMap((proxy) => [
+      proxy.on((request) => this.crash === 'refuse' && this.#springBefore(request), {
+        do: 'answer',
+        code: 500,
+      }),
       proxy.on((request) => this.#trapFor(request)?.state === 'holding', {
         do: 'before',
         run: () => this.#hold(),
       }),
       proxy.on((request) => this.#trapFor(request)?.state === 'armed', {
         do: 'after',
-        run: (sent) => this.#spring(sent),
+        run: (sent) => this.#springAfter(sent),
       }),
     ]);
     return () => {
@@ -98,12 +105,20 @@ class Ambush {
     return 'drop';
   }
 
-  #spring(request: ProxiedRequest): Promise<'drop'> | 'drop' | undefined {
+  #springBefore(request: ProxiedRequest): boolean {
+    const trap = this.#trapFor(request);
+    if (trap?.state !== 'armed' || identify(request)?.write !== trap.point.write) return false;
+    if (trap.seen + 1 !== trap.point.occurrence) return false;
+    trap.state = 'sprung';
+    return true;
+  }
+
+  #springAfter(request: ProxiedRequest): Promise<'drop'> | 'drop' | undefined {
     const trap = this.#trapFor(request);
     if (!trap || !succeeded(request) || identify(request)?.write !== trap.point.write) return undefined;
     if (++trap.seen !== trap.point.occurrence) return undefined;
     trap.state = this.crash === 'kill' ? 'holding' : 'sprung';
-    if (this.crash === 'dropReply') return 'drop';
+    if (this.crash !== 'kill') return 'drop';
     this.#heldSince ??= performance.now();
     return this.#hold();
   }

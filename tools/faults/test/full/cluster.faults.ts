@@ -61,6 +61,7 @@ test('the clean runs cover every controller, and break no rule', async () => {
 test.each([
   ['is killed after', 'kill'],
   ['gets no reply to', 'dropReply'],
+  ['gets 500 for', 'refuse'],
 ])('a controller that %s any write ends as the clean run does', async (_, crash) => {
   const missed = [];
   await inLanes(async (scenario) => {
