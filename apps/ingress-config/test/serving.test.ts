@@ -234,7 +234,7 @@ test('deleting the Frontend CRD does not hang, and leaves the ConfigMaps as they
     kind: 'CustomResourceDefinition',
     metadata: { name: 'frontends.cloud.redhat.com' },
   };
-  const since = cluster.audit.mark();
+  const since = await cluster.audit.untilQuiet({ resource: 'configmaps', ms: 500 });
   await cluster.admin.delete(definition);
 
   const controller = cluster.controller('ingress-config');

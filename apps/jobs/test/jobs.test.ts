@@ -285,7 +285,7 @@ describe('taking over from frontend-operator', () => {
       await site.untilReason('CachePurged', 'Completed');
       await cluster.untilGone(site.edgerc);
       expect(
-        cluster.audit.writes({ namespace: site.namespace, resource: 'jobs', verb: 'delete' }),
+        await cluster.audit.untilWrites(2, { namespace: site.namespace, resource: 'jobs', verb: 'delete' }),
       ).toHaveLength(2);
     },
   );

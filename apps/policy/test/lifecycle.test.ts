@@ -39,7 +39,7 @@ describe('under faults', () => {
     };
     proxy.once({ method: 'DELETE', path: '/configmaps/made' }, { do: 'before', run: swap });
     await site.remove(policy);
-    expect(site.writes({ verb: 'delete' })).toMatchObject([{ code: 409 }]);
+    expect(await site.untilWrites(1, { verb: 'delete' })).toMatchObject([{ code: 409 }]);
     expect(await site.configMaps()).toEqual(['made']);
   });
 
@@ -240,7 +240,7 @@ describe('with 40 compliant policies', () => {
   });
 
   test('D5: a restart writes nothing, and repeats no dry run', async () => {
-    const since = cluster.audit.mark();
+    const since = await cluster.audit.untilQuiet({ app: 'policy', ms: 500 });
     await controller.restart();
     await until(
       'all are evaluated',
@@ -304,7 +304,8 @@ describe('flags', () => {
     const before = await endless();
 
     await site.remove(await site.settle(site.policy(wanting(site, 'made'), ifCreated)));
-    expect(site.writes({ name: 'made' }).map(({ verb }) => verb)).toEqual(['create', 'patch', 'delete']);
+    const writes = await site.untilWrites(3, { name: 'made' });
+    expect(writes.map(({ verb }) => verb)).toEqual(['create', 'patch', 'delete']);
     await until('the endless one has had more turns', async () => (await endless()) > before);
     for (const index of broken.keys()) await site.remove(site.policy([], {}, { name: `broken-${index}` }));
   });

@@ -95,7 +95,7 @@ test.concurrent('an object that lingers keeps the policy Terminating, and is not
   );
   await cluster.admin.merge(slow, { metadata: { finalizers: null } });
   await cluster.untilGone(policy);
-  expect(site.writes({ verb: 'delete' })).toHaveLength(1);
+  expect(await site.untilWrites(1, { verb: 'delete' })).toHaveLength(1);
 });
 
 test.concurrent('an object that someone else deleted and made again is not pruned', async () => {

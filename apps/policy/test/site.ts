@@ -87,6 +87,7 @@ export async function siteIn(cluster, labels?) {
     configMaps: async () =>
       (await admin.list('v1', 'ConfigMap', namespace)).map(({ metadata }) => metadata.name),
     writes: (filter = {}) => cluster.audit.writes({ app: 'policy', namespace, ...filter }),
+    untilWrites: (count, filter) => cluster.audit.untilWrites(count, { app: 'policy', namespace, ...filter }),
   };
 }
 

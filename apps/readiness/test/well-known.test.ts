@@ -300,7 +300,7 @@ describe('the state table', () => {
     slow.handle = (_, response) => response.writeHead(500).end();
     held.forEach((response) => slow.handle(undefined, response));
     await untilState(object, ...PASSING);
-    expect(cluster.audit.writes({ name: object.metadata.name })).toHaveLength(1);
+    expect(await cluster.audit.untilWrites(1, { name: object.metadata.name })).toHaveLength(1);
   });
 });
 

@@ -347,6 +347,7 @@ describe('alone on the cluster', () => {
   test('a new Frontend costs one write each for its finalizer, Deployment and Service', async () => {
     const site = await openSite(cluster);
     await site.serve();
+    await cluster.audit.untilQuiet({ namespace: site.namespace, ms: 500 });
     const requests = cluster.audit.requests({ namespace: site.namespace, subresource: undefined });
     const stored = requests.filter(({ code }) => code < 300).map(({ resource }) => resource);
     expect(stored.sort()).toEqual(['deployments', 'frontends', 'services']);

@@ -55,7 +55,7 @@ describe('a plan', () => {
     const { namespace, child } = await made();
     await cluster.admin.apply(widget(namespace, 'w', { from: 'nothing' }));
     await cluster.untilGone(child);
-    expect(cluster.audit.writes({ namespace, verb: 'delete' })).toHaveLength(1);
+    expect(await cluster.audit.untilWrites(1, { namespace, verb: 'delete' })).toHaveLength(1);
   });
 
   test.concurrent('that fails changes nothing', async () => {

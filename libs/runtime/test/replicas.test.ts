@@ -45,7 +45,9 @@ test('two replicas split the keys, and write each object once', async () => {
   expect(
     await Promise.all([first, second].map((replica) => replica.metric('tessera_changes_total'))),
   ).toEqual(shares);
-  expect(cluster.audit.writes({ resource: 'configmaps' })).toHaveLength(NAMES.length);
+  expect(await cluster.audit.untilWrites(NAMES.length, { resource: 'configmaps' })).toHaveLength(
+    NAMES.length,
+  );
 });
 
 test('a frozen replica is replaced, and writes nothing stale when it thaws', async () => {

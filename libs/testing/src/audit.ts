@@ -62,6 +62,14 @@ export class Audit {
     return this.requests(filter).filter(({ verb, uri }) => WRITES.has(verb) && !/[?&]dryRun=/.test(uri));
   }
 
+  /** The writes, once there are at least `count`. The server logs a write after its effect can be read. */
+  untilWrites(count: number, filter?: AuditFilter): Promise<AuditedRequest[]> {
+    return until(`${count} writes matching ${JSON.stringify(filter ?? {})} are logged`, () => {
+      const writes = this.writes(filter);
+      return writes.length >= count && writes;
+    });
+  }
+
   /** Waits until no matching request has come for `ms`, and returns a mark. */
   async untilQuiet({
     ms = 1500,

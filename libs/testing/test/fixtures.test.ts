@@ -42,6 +42,15 @@ test("the audit shows a controller's requests since a mark, apart from Leases, a
   expect(cluster.audit.writes({ since, app: 'other' })).toEqual([]);
 });
 
+test('the wait for writes ends with the last one that is asked for', async () => {
+  const since = await cluster.audit.untilQuiet({ ms: 500 });
+  await post(CONFIG_MAPS, 'one');
+  await cluster.audit.untilWrites(1, { since });
+  const both = cluster.audit.untilWrites(2, { since });
+  await post(CONFIG_MAPS, 'two');
+  expect((await both).map(({ name }) => name)).toEqual(['one', 'two']);
+});
+
 test('a request starts the wait for quiet again', async () => {
   const quiet = cluster.audit.untilQuiet({ ms: 2000 });
   await post(CONFIG_MAPS, 'first');

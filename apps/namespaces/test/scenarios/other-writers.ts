@@ -58,7 +58,7 @@ export function otherWriterScenarios(cluster, controller) {
       await cluster.admin.merge(original, { data: { a: '2' } });
       await barrier(parent, name);
       await barrier(parent, name);
-      expect(cluster.audit.writes({ namespace: name, name: 'settings' })).toHaveLength(2);
+      expect(await cluster.audit.untilWrites(2, { namespace: name, name: 'settings' })).toHaveLength(2);
       await cluster.admin.delete(original);
     } finally {
       await cluster.admin.delete(rewriter.configuration);

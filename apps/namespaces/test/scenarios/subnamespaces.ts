@@ -35,7 +35,7 @@ export function subNamespaceScenarios(cluster) {
       });
       expect(metadata.annotations).toEqual({ note: 'hi' });
       expect((await cluster.admin.get(subNamespace(parent, name))).status).toEqual({ observedGeneration: 1 });
-      expect(cluster.audit.writes({ resource: 'namespaces', name })).toHaveLength(1);
+      expect(await cluster.audit.untilWrites(1, { resource: 'namespaces', name })).toHaveLength(1);
     },
   );
 

@@ -29,7 +29,8 @@ export function enforcing(cluster) {
     await site.settle(site.policy([must(site.configMap('shared', { b: '2' }))], {}, { name: 'b' }));
     await site.settled(first);
     expect((await cluster.admin.get(shared)).data).toEqual({ theirs: '0', a: '1', b: '2' });
-    expect(site.writes({ resource: 'configmaps' }).map(({ verb }) => verb)).toEqual(['patch', 'patch']);
+    const writes = await site.untilWrites(2, { resource: 'configmaps' });
+    expect(writes.map(({ verb }) => verb)).toEqual(['patch', 'patch']);
   });
 
   test.concurrent('takes no field of a list that the template does not state', async () => {

@@ -21,7 +21,7 @@ export function intervals(cluster) {
           (await cluster.controller('policy').metric('config_policy_evaluation_total', { name: 'polled' })) >=
           5,
       );
-      expect(site.writes({ subresource: 'status' })).toHaveLength(1);
+      expect(await site.untilWrites(1, { subresource: 'status' })).toHaveLength(1);
 
       await cluster.admin.delete(settings);
       await site.evaluated(policy, ({ status }) => status.compliant === 'NonCompliant');
