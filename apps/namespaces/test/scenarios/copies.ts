@@ -1,4 +1,3 @@
-import { until } from '@tessera/testing';
 import {
   CREATED_BY,
   FROM,
@@ -318,10 +317,10 @@ export function copyScenarios(cluster) {
       await cluster.untilObject(object('Secret', sibling, 'key'));
       await barrier(parent, full);
 
-      const attempts = () => cluster.audit.writes({ namespace: full, name: 'key', code: 403 }).length;
-      const soFar = attempts();
-      await until('it is tried again', () => attempts() > soFar);
-      expect(attempts()).toBeLessThan(20);
+      const refused = { namespace: full, name: 'key', code: 403 };
+      const soFar = cluster.audit.writes(refused).length;
+      const attempts = await cluster.audit.untilWrites(soFar + 1, refused);
+      expect(attempts.length).toBeLessThan(20);
       expect(await warnings(original, 'WriteRefused')).toHaveLength(1);
       await cluster.admin.delete(quota);
       await barrier(parent, full);

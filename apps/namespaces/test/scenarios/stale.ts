@@ -59,10 +59,7 @@ export function staleCacheScenarios(cluster, proxy) {
     holdNamespaces();
     await label(name, { [PARENT]: to });
     await cluster.admin.merge(subNamespace(from, name), { spec: { labels: { stage: 'dev' } } });
-    await until(
-      'the stale apply is turned down',
-      () => cluster.audit.writes({ since, name, resource: 'namespaces', code: 409 })[0],
-    );
+    await cluster.audit.untilWrites(1, { since, name, resource: 'namespaces', code: 409 });
     expect((await labelsOf(name))[PARENT]).toBe(to);
   });
 
@@ -89,10 +86,7 @@ export function staleCacheScenarios(cluster, proxy) {
     proxy().holdWatches({ path: '/configmaps' });
     const mine = await cluster.admin.create(configMap(name, undefined, { a: 'mine' }));
     await label(name, { [PARENT]: parent });
-    await until(
-      'the create is turned down',
-      () => cluster.audit.writes({ namespace: name, name: 'settings', code: 409 })[0],
-    );
+    await cluster.audit.untilWrites(1, { namespace: name, name: 'settings', code: 409 });
     expect(await cluster.admin.get(mine)).toEqual(mine);
   });
 }
