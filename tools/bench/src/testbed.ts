@@ -8,7 +8,7 @@ import { sum } from './statistics';
 import { cpuSeconds, untilIdle } from './usage';
 
 /** Generous: a run that gets here has failed, however busy the machine. */
-const PATIENCE_MS = 15 * 60_000;
+export const PATIENCE_MS = 15 * 60_000;
 /** How often these are written depends on how long the Frontends take to arrive. */
 const PER_ENVIRONMENT = ['configmaps', 'frontendenvironments'];
 const running = new Set<TestCluster>();
@@ -72,7 +72,8 @@ export class Testbed {
 
   /** Waits until no controller has sent a request for `ms` and no process is busy. Returns a mark in the audit log. */
   async settle(ms = 500): Promise<number> {
-    await untilIdle([this.cluster.plane.apiServer, ...this.controllers.filter(({ running }) => running)]);
+    const controllers = this.controllers.filter(({ running }) => running);
+    await untilIdle([this.cluster.plane.apiServer, ...controllers], PATIENCE_MS);
     return this.cluster.audit.untilQuiet({ ms });
   }
 

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Daemon } from '@tessera/local';
-import { sum } from './statistics';
 
 const TICKS_PER_SECOND = 100;
 
@@ -20,13 +19,22 @@ function megabytes({ pid }: Daemon, field: string): number {
 export const residentMB = (daemon: Daemon): number => megabytes(daemon, 'VmRSS');
 export const peakMB = (daemon: Daemon): number => megabytes(daemon, 'VmHWM');
 
-/** Waits until these processes together use less than a fifth of a core. Returns for how long they were busy. */
-export async function untilIdle(daemons: readonly Daemon[]): Promise<number> {
+/**
+ * Waits until each of these processes uses less than a fifth of a core. Returns for how long any was busy.
+ * The limit is not on their sum: under the profiler, an idle process uses about a twentieth of a core.
+ */
+export async function untilIdle(
+  daemons: readonly Daemon[],
+  patienceMs: number,
+  used: (daemon: Daemon) => number = cpuSeconds,
+): Promise<number> {
   const windowSeconds = 0.25;
-  const used = (): number => sum(daemons.map(cpuSeconds));
   for (let busySeconds = 0; ; busySeconds += windowSeconds) {
-    const before = used();
+    const readings = daemons.map((daemon) => ({ daemon, before: used(daemon) }));
     await sleep(windowSeconds * 1000);
-    if (used() - before < windowSeconds / 5) return busySeconds;
+    const busy = readings.filter(({ daemon, before }) => used(daemon) - before >= windowSeconds / 5);
+    if (busy.length === 0) return busySeconds;
+    if (busySeconds * 1000 >= patienceMs)
+      throw new Error(`gave up waiting for ${busy.map(({ daemon }) => daemon.label).join(', ')} to be idle`);
   }
 }

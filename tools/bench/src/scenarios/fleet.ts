@@ -9,7 +9,7 @@ import { apps } from '../manifests';
 import { PLATFORM, Platform } from '../platform';
 import { type Figures, type Scenario, scaled, under } from '../scenario';
 import { median } from '../statistics';
-import { Testbed } from '../testbed';
+import { PATIENCE_MS, Testbed } from '../testbed';
 import { peakMB, untilIdle } from '../usage';
 
 const RESTARTS = 3;
@@ -37,7 +37,7 @@ async function measureRestarts(bed: Testbed): Promise<Figures> {
       await controller.stop();
       samples.listSeconds[index] = await secondsOf(() => Promise.all(lists.map((list) => list())));
       samples.readySeconds[index] = await secondsOf(() => controller.start());
-      samples.replanSeconds[index] = await untilIdle([controller]);
+      samples.replanSeconds[index] = await untilIdle([controller], PATIENCE_MS);
       samples.peakMB[index] = peakMB(controller);
     }
     for (const [figure, values] of Object.entries(samples)) figures[`${name}.${figure}`] = median(values);
