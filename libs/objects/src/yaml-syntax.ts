@@ -23,6 +23,7 @@ function parse(text: string, lexer: Lexer, lineCounter: LineCounter): Syntax {
   const tokens: CST.Token[] = [];
   for (const lexeme of lexer.lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
+    if (tokens.at(-1)?.type === 'error') break;
     // Before anything recurses: a stack overflow while V8 compiles a pattern ends the process.
     // The stack also holds the document and the innermost value.
     if (parser.stack.length > MAX_DEPTH + 2)
@@ -30,17 +31,33 @@ function parse(text: string, lexer: Lexer, lineCounter: LineCounter): Syntax {
   }
   tokens.push(...parser.end());
 
-  const documents = [...new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens)];
-  const error = documents
-    .flatMap(({ errors }) => errors)
-    .find(({ message }) => !message.startsWith('Comments must be'));
+  const documents = [...firstErrorComposer().compose(tokens)];
+  const [error] = documents.flatMap(({ errors }) => errors);
   if (!error) return { roots: documents.map(({ contents }) => contents) };
   const quote = /^Missing closing (.)quote/.exec(error.message)?.[1];
   const [offset] = error.pos;
   return { fault: { code: error.code, offset: quote ? text.lastIndexOf(quote, offset - 1) : offset } };
 }
 
-/** The library has no option for this, so it takes these private members. The tests notice if they change. */
+/** The library has no options for what follows, so it takes private members. The tests notice if they change. */
+interface ComposerInternals {
+  onError: (source: unknown, code: ErrorCode, message: string, warning?: boolean) => void;
+}
+
+/** Each error or warning costs a stack trace, and a bad text may have one for every character. */
+function firstErrorComposer(): Composer {
+  const composer = new Composer({ schema: 'failsafe', uniqueKeys: false });
+  const internals = composer as unknown as ComposerInternals;
+  const record = internals.onError;
+  let failed = false;
+  internals.onError = (source, code, message, warning) => {
+    if (failed || warning || message.startsWith('Comments must be')) return;
+    failed = true;
+    record(source, code, message);
+  };
+  return composer;
+}
+
 interface LexerInternals {
   indentNext: number;
   parseFlowCollection: () => Generator<string, unknown>;
