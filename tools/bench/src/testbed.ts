@@ -9,6 +9,8 @@ import { cpuSeconds, untilIdle } from './usage';
 
 /** Generous: a run that gets here has failed, however busy the machine. */
 export const PATIENCE_MS = 15 * 60_000;
+/** In cores. Under the profiler, an idle process uses about 0.1. */
+const PROFILER_OVERHEAD = 0.15;
 /** How often these are written depends on how long the Frontends take to arrive. */
 const PER_ENVIRONMENT = ['configmaps', 'frontendenvironments'];
 const running = new Set<TestCluster>();
@@ -73,7 +75,8 @@ export class Testbed {
   /** Waits until no controller has sent a request for `ms` and no process is busy. Returns a mark in the audit log. */
   async settle(ms = 500): Promise<number> {
     const controllers = this.controllers.filter(({ running }) => running);
-    await untilIdle([this.cluster.plane.apiServer, ...controllers], PATIENCE_MS);
+    const overhead = this.options.profileDir ? PROFILER_OVERHEAD : 0;
+    await untilIdle([this.cluster.plane.apiServer, ...controllers], PATIENCE_MS, { overhead });
     return this.cluster.audit.untilQuiet({ ms });
   }
 

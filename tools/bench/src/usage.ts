@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Daemon } from '@tessera/local';
+import { sum } from './statistics';
 
 const TICKS_PER_SECOND = 100;
 
@@ -20,21 +21,23 @@ export const residentMB = (daemon: Daemon): number => megabytes(daemon, 'VmRSS')
 export const peakMB = (daemon: Daemon): number => megabytes(daemon, 'VmHWM');
 
 /**
- * Waits until each of these processes uses less than a fifth of a core. Returns for how long any was busy.
- * The limit is not on their sum: under the profiler, an idle process uses about a twentieth of a core.
+ * Waits until these processes together use less than a fifth of a core, beyond `overhead` cores each.
+ * Returns for how long they were busy.
  */
 export async function untilIdle(
   daemons: readonly Daemon[],
   patienceMs: number,
-  used: (daemon: Daemon) => number = cpuSeconds,
+  { overhead = 0, used = cpuSeconds }: { overhead?: number; used?: (daemon: Daemon) => number } = {},
 ): Promise<number> {
   const windowSeconds = 0.25;
   for (let busySeconds = 0; ; busySeconds += windowSeconds) {
-    const readings = daemons.map((daemon) => ({ daemon, before: used(daemon) }));
+    const readings = daemons.map((daemon) => ({ daemon, allowed: used(daemon) + overhead * windowSeconds }));
     await sleep(windowSeconds * 1000);
-    const busy = readings.filter(({ daemon, before }) => used(daemon) - before >= windowSeconds / 5);
-    if (busy.length === 0) return busySeconds;
+    const busy = readings
+      .map(({ daemon, allowed }) => ({ label: daemon.label, seconds: used(daemon) - allowed }))
+      .filter(({ seconds }) => seconds > 0);
+    if (sum(busy.map(({ seconds }) => seconds)) < windowSeconds / 5) return busySeconds;
     if (busySeconds * 1000 >= patienceMs)
-      throw new Error(`gave up waiting for ${busy.map(({ daemon }) => daemon.label).join(', ')} to be idle`);
+      throw new Error(`gave up waiting for ${busy.map(({ label }) => label).join(', ')} to be idle`);
   }
 }
