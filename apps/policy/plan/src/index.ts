@@ -16,7 +16,7 @@ export { intervalOf, prunes, usesTemplates } from './api/policy';
 export { respell } from './api/respell';
 export { ENCRYPTED, KEY_SECRET } from './render/decrypt';
 export type { Skip } from './prune/checks';
-export { statusNames, targetsAreKnown } from './prune/claims';
+export { isPlain, isWanted, statusNames, targetsAreKnown } from './prune/claims';
 export { type Pruned, droppedBy, pruneAll, pruneDropped } from './prune/occasions';
 export type { PruneLimits, PruneInput } from './prune/prune';
 export {
@@ -32,7 +32,7 @@ export { type StatusStep, statusDiffers, statusSteps } from './status/steps';
 export { nextTimestamp } from './status/steps';
 export { holdsRecords, storable, withLostRecords } from './api/stored-status';
 export { resolveHubTemplates } from './hub/resolve';
-export type { ResolvedSpec } from './hub/resolved';
+export { type ResolvedSpec, hasHubTemplates } from './hub/resolved';
 export { savedName, savedResult, savedSecret } from './hub/saved';
 export { selectsNamespace } from './targets/namespace-selector';
 export { type EvaluationMemory, isDue, memoryFor, msUntilDue } from './schedule';

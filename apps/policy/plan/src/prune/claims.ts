@@ -18,6 +18,7 @@ import { selectsNamespace } from '../targets/namespace-selector';
 import { literalTemplatesOf } from '../targets/templates';
 
 // What a policy wants is read from its stored spec and status alone, so every replica comes to the same answer.
+// Of another replica's policy there is only the outline, which has to keep whatever is read here.
 
 /** What the spec says of a template's targets without rendering. A missing name or namespace is selected. */
 interface Pattern {
@@ -61,6 +62,15 @@ function literalIn(policy: Policy, value: unknown): string | undefined {
   return value.trim() || undefined;
 }
 
+function maySkip(definition: unknown): boolean {
+  return !tooDeep(definition) && JSON.stringify(definition).includes('skipObject');
+}
+
+/** Whether the definition's type, name and namespace say all about its targets that it can. */
+export function isPlain(definition: unknown): boolean {
+  return !maySkip(definition) && !hasTemplate(JSON.stringify(definition));
+}
+
 function patternsOf(policy: Policy): Pattern[] {
   const renders = usesTemplates(policy);
   const literal = (value: unknown) => literalIn(policy, value);
@@ -68,9 +78,7 @@ function patternsOf(policy: Policy): Pattern[] {
     const [apiVersion, kind] = [literal(objectDefinition.apiVersion), literal(objectDefinition.kind)];
     if (!apiVersion || !kind || complianceTypeOf(complianceType) === 'mustnothave') return [];
     // Only an evaluation can tell which targets such a template keeps.
-    const skips =
-      renders && !tooDeep(objectDefinition) && JSON.stringify(objectDefinition).includes('skipObject');
-    if (skips && !policy.status?.evaluationFailed) return [];
+    if (renders && maySkip(objectDefinition) && !policy.status?.evaluationFailed) return [];
     const [name, namespace] = ['name', 'namespace'].map((key) =>
       literal(member(objectDefinition.metadata, key)),
     );
@@ -78,7 +86,7 @@ function patternsOf(policy: Policy): Pattern[] {
   });
 }
 
-function isWanted({ tracking, reason = '' }: RelatedObject): boolean {
+export function isWanted({ tracking, reason = '' }: RelatedObject): boolean {
   return tracking ? tracking === 'Wanted' : !NOT_WANTED.includes(reason);
 }
 
