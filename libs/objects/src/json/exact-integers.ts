@@ -4,11 +4,14 @@
 import { isContainer } from '../object';
 
 const notes = new WeakMap<object, Map<string, bigint>>();
+/** Spelled out, because V8 then skips eight characters at a time. `LONG_INTEGER` takes as long as parsing does. */
+const MANY_DIGITS = /\d\d\d\d\d\d\d\d\d{8}[,\]}]/;
 const LONG_INTEGER = /(?<=[:,[])(-?[1-9]\d{6,9})(\d{9})(?=[,\]}])/g;
 
 /** `JSON.parse` for the API server's JSON, which notes the integers that it has to round. */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
+  if (!MANY_DIGITS.test(text)) return value;
   // Node 20 gives a reviver no source text. So each long integer is read again, as a list of two short ones.
   const halved = text.replace(LONG_INTEGER, '[$1,1$2]');
   if (halved.length === text.length) return value;

@@ -1,26 +1,24 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { exactInteger } from './exact-integers';
 import { writeJson } from './json';
 import { isContainer } from '../object';
 import { wellFormed } from '../values/text';
 
 export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return hash('sha256', text);
 }
 
 /** JSON that does not depend on the order in which keys were added. */
 export function canonicalJson(value: unknown): string {
-  return writeJson(value, {
-    // Stored hashes rest on an object's own order, which puts keys that are whole numbers first.
-    keys: (map) =>
-      Object.keys(
-        Object.fromEntries(
-          Object.keys(map)
-            .sort()
-            .map((key) => [key, true]),
-        ),
-      ),
-  });
+  return writeJson(value, { keys: canonicalKeys });
+}
+
+/** Stored hashes rest on an object's own order, which puts keys that are whole numbers first. */
+function canonicalKeys(map: object): string[] {
+  const keys = Object.keys(map);
+  const mayHaveNumbers = /^\d/.test(keys[0] ?? '');
+  keys.sort();
+  return mayHaveNumbers ? Object.keys(Object.fromEntries(keys.map((key) => [key, true]))) : keys;
 }
 
 /** Whether two values would be stored alike: key order and undefined members play no part. */

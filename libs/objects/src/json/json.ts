@@ -20,6 +20,8 @@ interface Open {
 
 /** What JSON leaves as it is, and YAML refuses, takes for a line break, or may drop. */
 const NOT_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+/** Printable ASCII that needs no escape, as nearly every key and value is. */
+const PLAIN = /^[ !#-[\]-~]*$/;
 /** YAML looks 1,024 characters ahead for a key's colon. A longer key has to be announced with `?`. */
 const MAX_SIMPLE_KEY_BYTES = 1000;
 /** Past anything that the API server stores, so only a value that contains itself gets here. */
@@ -71,10 +73,12 @@ export function formatFlowYaml(value: unknown): string {
   return writeJson(value, {
     exact: true,
     key(key) {
+      if (key.length < MAX_SIMPLE_KEY_BYTES - 2 && PLAIN.test(key)) return `"${key}"`;
       const text = quoted(key);
       return Buffer.byteLength(text) > MAX_SIMPLE_KEY_BYTES ? `? ${text}` : text;
     },
     text(text) {
+      if (PLAIN.test(text)) return `"${text}"`;
       const escaped = quoted(text);
       // Escapes take up to six times the room, and the server reads a body of only twice the size that it stores.
       const bloated =
