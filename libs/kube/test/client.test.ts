@@ -269,6 +269,20 @@ describe('kubeconfigs', () => {
     await expect(whoAmI({ kubeconfig })).rejects.toThrow(/cannot reach the API server .* certificate/);
   });
 
+  test('a certificate authority that is replaced on disk is used, on a new connection', async () => {
+    const { server, tls } = cluster.plane;
+    const file = cluster.site.write('rotating/ca.crt', tls.cert);
+    const clusters = [{ name: 'tessera-local', cluster: { server, 'certificate-authority': file } }];
+    const kubeconfig = cluster.site.write('rotating/config', { ...good(), clusters });
+    const client = new Client(await loadConnection({ kubeconfig }));
+    const outcome = () => client.get(Namespaces, DEFAULT).then(({ kind }) => kind, String);
+    expect(await outcome()).toBe('Namespace');
+    cluster.site.write('rotating/ca.crt', (await loopbackCertificate()).cert);
+    await until('the server is no longer trusted', async () => /certificate/.test(await outcome()));
+    cluster.site.write('rotating/ca.crt', tls.cert);
+    await until('it is trusted again', async () => (await outcome()) === 'Namespace');
+  });
+
   test('a broken file is named, and not quoted', async () => {
     const kubeconfig = cluster.site.write('broken', 'users:\n- user: {token: hunter2\n- name: x');
     const { message } = await loadConnection({ kubeconfig }).catch((error) => error);

@@ -3,6 +3,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import { unescape } from 'node:querystring';
+import { type SecureContextOptions, createSecureContext } from 'node:tls';
 import { messageOf } from './errors';
 import { portOf } from './proxy';
 import { expectServer, hostOf } from './tls';
@@ -43,13 +44,19 @@ async function openTunnel(proxy: URL, server: URL): Promise<Socket> {
   }
 }
 
+/** Whom a connection trusts, and who it says that it is. */
+export type Certificates = Pick<SecureContextOptions, 'ca' | 'cert' | 'key'>;
+
 /** Keeps connections to one server, whose certificate must be for `tlsName`. */
 export async function agentFor(
   server: URL,
   tlsName: string | undefined,
   proxy: URL | undefined,
+  certificates: Certificates,
 ): Promise<http.Agent> {
-  const options = { ...KEEP_ALIVE, ...expectServer(tlsName || hostOf(server)) };
+  // Given with each request, the certificates would be parsed for every connection, and be part of the pool's key.
+  const secureContext = createSecureContext(certificates);
+  const options = { ...KEEP_ALIVE, ...expectServer(tlsName || hostOf(server)), secureContext };
   if (proxy?.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // Go leaves names to a SOCKS5 proxy, which is often the only one that can resolve them. A watch may be idle for long.

@@ -238,10 +238,20 @@ export class Client {
   }
 
   /** Hangs up as soon as the body is longer than `maxLength`. */
-  async #read(reply: IncomingMessage, maxLength = Infinity): Promise<string> {
-    let body = '';
-    for await (const chunk of this.#chunks(reply)) if ((body += chunk).length > maxLength) break;
-    return body;
+  #read(reply: IncomingMessage, maxLength = Infinity): Promise<string> {
+    return new Promise((resolve, reject) => {
+      if (reply.destroyed) return reject(this.#unreachable(reply.errored ?? 'aborted'));
+      let body = '';
+      reply
+        .setEncoding('utf8')
+        .on('data', (chunk: string) => {
+          if ((body += chunk).length <= maxLength) return;
+          resolve(body);
+          reply.destroy();
+        })
+        .on('end', () => resolve(body))
+        .on('error', (error) => reject(this.#unreachable(error)));
+    });
   }
 
   async *#chunks(reply: IncomingMessage): AsyncGenerator<string> {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Agent, type RequestOptions } from 'node:https';
-import { KEEP_ALIVE, agentFor } from './agent';
+import { isDeepStrictEqual } from 'node:util';
+import { type Certificates, KEEP_ALIVE, agentFor } from './agent';
 import { type Credential, ExecPlugin } from './exec-plugin';
 import { type FullCluster, type FullUser, addFile, kubeconfigFiles } from './kubeconfig';
 import { type Overrides, applyOverrides, impersonationHeaders } from './overrides';
@@ -22,6 +23,9 @@ export interface ConnectionOptions extends Overrides {
   kubeconfig?: string;
   context?: string;
 }
+
+/** How long the files that a kubeconfig names are taken to be as they were read. */
+const REREAD_MS = 1000;
 
 /** Without a scheme, kubectl speaks TLS only if the entry has a setting for it. */
 function serverOf(cluster: FullCluster, user: FullUser): string {
@@ -78,36 +82,54 @@ export async function loadConnection({
   const url = new URL(server);
   // A pod's proxy variables are for what lies outside its cluster.
   const proxy = proxyFor(url, cluster.proxyUrl, inCluster ? {} : process.env);
-  const agent = await agentFor(url, cluster.tlsServerName, proxy);
   // The agent sees to these, and `KubeConfig` would set up its own for every request.
   config.clusters = [{ ...cluster, server, proxyUrl: undefined, tlsServerName: undefined }];
   const impersonation = impersonationHeaders(overrides, user.impersonation);
   const plugin = pluginOf(cluster, user);
   const issued = new WeakMap<RequestOptions, Credential>();
+  let pool: { certificates: Certificates; agent: ReturnType<typeof agentFor> } | undefined;
+  let latest: { credential?: Credential; until: number; options: Promise<RequestOptions> } | undefined;
+
+  /** A new certificate gets new connections, and the old ones end once they are idle. */
+  function agentWith(certificates: Certificates): ReturnType<typeof agentFor> {
+    if (!pool || !isDeepStrictEqual(pool.certificates, certificates))
+      pool = { certificates, agent: agentFor(url, cluster?.tlsServerName, proxy, certificates) };
+    return pool.agent;
+  }
+
+  async function optionsWith(credential: Credential | undefined): Promise<RequestOptions> {
+    // Like kubectl, send no credential in the clear. Such a server is usually `kubectl proxy`, which adds its own.
+    if (url.protocol === 'http:') return { agent: await agentWith({}), headers: impersonation };
+    const stored: RequestOptions = {};
+    await config.applyToHTTPSOptions(stored);
+    const { ca, cert, key, ...rest } = stored;
+    // A token file usually ends in a newline, which a header cannot hold.
+    const headers = Object.entries({
+      ...stored.headers,
+      ...(credential?.token && { authorization: `Bearer ${credential.token}` }),
+    }).map(([name, value]) => [name, String(value).trim()] as const);
+    const identity = credential?.cert ? { cert: credential.cert, key: credential.key } : { cert, key };
+    const options = {
+      ...rest,
+      headers: { ...Object.fromEntries(headers), ...impersonation },
+      agent: await agentWith({ ca, ...identity }),
+    };
+    if (credential) issued.set(options, credential);
+    return options;
+  }
+
   return {
     server,
     namespace: config.getContextObject(config.currentContext)?.namespace,
     async requestOptions() {
-      // Like kubectl, send no credential in the clear. Such a server is usually `kubectl proxy`, which adds its own.
-      if (url.protocol === 'http:') return { agent, headers: impersonation };
-      const stored: RequestOptions = {};
-      await config.applyToHTTPSOptions(stored);
-      const credential = await plugin?.credential();
-      // A token file usually ends in a newline, which a header cannot hold.
-      const headers = Object.entries({
-        ...stored.headers,
-        ...(credential?.token && { authorization: `Bearer ${credential.token}` }),
-      }).map(([name, value]) => [name, String(value).trim()] as const);
-      const options = {
-        ...stored,
-        ...(credential?.cert && { cert: credential.cert, key: credential.key }),
-        headers: { ...Object.fromEntries(headers), ...impersonation },
-        agent,
-      };
-      if (credential) issued.set(options, credential);
-      return options;
+      const credential = url.protocol === 'http:' ? undefined : await plugin?.credential();
+      const now = performance.now();
+      if (!latest || latest.credential !== credential || latest.until < now)
+        latest = { credential, until: now + REREAD_MS, options: optionsWith(credential) };
+      return latest.options;
     },
     unauthorized(sent) {
+      latest = undefined;
       const credential = issued.get(sent);
       if (credential) plugin?.discard(credential);
       return credential !== undefined;
