@@ -189,12 +189,17 @@ export class Writer {
     live: Stored<T>,
     finalizer: string,
   ): Promise<Stored<T>> {
-    const { finalizers } = live.metadata;
+    const { uid, generation, finalizers } = live.metadata;
     if (finalizers?.includes(finalizer)) return live;
-    return this.patch(kind, live, [
-      finalizers
-        ? { op: 'add', path: '/metadata/finalizers/-', value: finalizer }
-        : { op: 'add', path: '/metadata/finalizers', value: [finalizer] },
+    const path = '/metadata/finalizers';
+    const add: JsonPatch = [{ op: 'add', path, value: [...(finalizers ?? []), finalizer] }];
+    if (generation === undefined) return this.patch(kind, live, add);
+    // A status that somebody has written meanwhile is no reason to fail. An edit or a deletion moves the generation.
+    return this.#patch(kind, live, [
+      { op: 'test', path: '/metadata/uid', value: uid },
+      { op: 'test', path: '/metadata/generation', value: generation },
+      { op: 'test', path, value: finalizers ?? null },
+      ...add,
     ]);
   }
 
@@ -261,7 +266,8 @@ export class Writer {
       fieldManager: options.managerSuffix ? `${this.manager}-${options.managerSuffix}` : this.manager,
       force: call.contentType === APPLY || undefined,
       dryRun: options.dryRun ? 'All' : undefined,
-      fieldValidation: options.strict ? 'Strict' : undefined,
+      // Left to itself, the server parses an apply twice, for warnings that nobody reads.
+      fieldValidation: options.strict ? 'Strict' : 'Ignore',
     };
     const object = await this.#send<Stored<T>>({ ...call, query });
     if (!options.dryRun) this.options.onWrite?.({ effect: 'stored', kind, object });

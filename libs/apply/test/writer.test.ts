@@ -91,6 +91,15 @@ test("a stranger's finalizer that got in first is not lost", async () => {
   expect(metadata).toMatchObject({ finalizers: ['example.test/theirs', 'example.test/ours'], generation: 1 });
 });
 
+test('a finalizer is added past a change that leaves the spec alone, and not past an edit', async () => {
+  const seen = await cluster.admin.create(thing('busy'));
+  await cluster.admin.merge(seen, { metadata: { annotations: { note: 'new' } } });
+  const held = await writer.addFinalizer(Things, seen, 'example.test/ours');
+  expect(held.metadata.finalizers).toEqual(['example.test/ours']);
+  await cluster.admin.merge(seen, { spec: { weight: 1 } });
+  await expect(writer.addFinalizer(Things, held, 'example.test/more')).rejects.toThrow(StaleError);
+});
+
 test('releasing a finalizer never removes the one that has moved into its place', async () => {
   const seen = await cluster.admin.create(
     thing('moved', { finalizers: ['example.test/a', 'example.test/ours', 'example.test/b'] }),
