@@ -1,7 +1,7 @@
 // The type check is the test: each marked read must not compile, and each other one must.
 import type { CachedOf } from '@tessera/objects';
 import type { autoscalers, planFrontend } from '@tessera/workloads-plan';
-import type { frontends, proxySecrets } from './sources';
+import type { frontends, proxySecrets, services } from './sources';
 
 export type Kept = [
   NonNullable<CachedOf<typeof frontends>['spec']>['image'],
@@ -20,4 +20,6 @@ export type Dropped = [
   CachedOf<typeof autoscalers>['metadata']['managedFields'],
   // @ts-expect-error anything but metadata
   CachedOf<typeof proxySecrets>['data'],
+  // @ts-expect-error nor of a Service
+  CachedOf<typeof services>['spec'],
 ];

@@ -21,6 +21,7 @@ function withoutUnreadParts(frontend: Stored<Frontend>): Stored<TrimmedFrontend>
 }
 
 export const frontends = trimmed({ kind: Frontends }, withoutUnreadParts);
-export const services = ofFrontends(Services);
-export const proxyServices = ofProxies(Services);
+// The applied hash and managedFields show any drift.
+export const services = metadataOf(ofFrontends(Services));
+export const proxyServices = metadataOf(ofProxies(Services));
 export const proxySecrets = metadataOf(ofProxies(Secrets));

@@ -72,6 +72,8 @@ export class EventBus {
       reconnectTimeWait: RETRY_MS,
       pingInterval: 2000,
       maxPingOut: 3,
+      // Otherwise each event costs a stack trace.
+      noAsyncTraces: true,
     };
     if (this.#options) void this.#stayConnected(this.#options);
   }

@@ -16,7 +16,9 @@ export function connectWakes(declaration: Declaration, queue: WorkQueue, service
     source: declaration.for,
     keys: ({ metadata }) => [keyOf(metadata)],
     changed: (before, after) =>
-      lifecycleChanged(before, after) || (declaration.changed?.(before, after) ?? true),
+      deletionBegan(before, after) ||
+      finalizerMoved(declaration, before, after) ||
+      (declaration.changed?.(before, after) ?? true),
   };
   const owned = (declaration.owns ?? []).map((declared) => ownerWatch(declaration, declared));
   for (const watch of [itself, ...owned, ...(declaration.watches ?? [])]) {
@@ -35,10 +37,17 @@ export function connectWakes(declaration: Declaration, queue: WorkQueue, service
   }
 }
 
-function lifecycleChanged({ metadata: before }: Stored, { metadata: after }: Stored): boolean {
-  return (
-    before.deletionTimestamp !== after.deletionTimestamp || !sameJson(before.finalizers, after.finalizers)
-  );
+function deletionBegan({ metadata: before }: Stored, { metadata: after }: Stored): boolean {
+  return before.deletionTimestamp !== after.deletionTimestamp;
+}
+
+/** A reconciler without a finalizer has nothing to do about those of others. */
+function finalizerMoved({ finalizer }: Declaration, before: Stored, after: Stored): boolean {
+  return finalizer !== undefined && !sameJson(before.metadata.finalizers, after.metadata.finalizers);
+}
+
+function lifecycleChanged(before: Stored, after: Stored): boolean {
+  return deletionBegan(before, after) || !sameJson(before.metadata.finalizers, after.metadata.finalizers);
 }
 
 function ownerWatch({ for: { kind } }: Declaration, owned: Owned): Watch {
