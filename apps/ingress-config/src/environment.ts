@@ -32,11 +32,12 @@ import {
   intentChanged,
   watch,
 } from '@tessera/runtime';
+import { Arrivals } from './arrivals';
 import type { Publications } from './publications';
 import { historyWatch } from './releases';
 import { proxyIngresses } from './sources';
 
-/** A lone edit is published almost at once, and a burst about once a second however long it lasts. */
+/** A lone edit is published almost at once, and a burst of edits about once a second however long it lasts. */
 const debounce: Debounce = { waitMs: 100, maxWaitMs: 1000 };
 
 function byNamespaceUsed(environment: FrontendEnvironment): string[] {
@@ -99,6 +100,7 @@ export function environmentReconciler(
   publications: Publications,
   wakeFrontend: (key: string) => void,
 ): Reconciler<FrontendEnvironment, ConditionsOf<typeof environmentDeclaration>> {
+  const arrivals = new Arrivals();
   const mayHaveLostMembers = (
     environment: FrontendEnvironment,
     { members, documents }: ConfigPlan,
@@ -112,10 +114,16 @@ export function environmentReconciler(
 
   return {
     ...environmentDeclaration,
-    forget: (name) => publications.forget(name),
+    forget(name) {
+      publications.forget(name);
+      arrivals.forget(name);
+    },
     async reconcile(environment, context) {
       const { caches } = context;
       const gate = gatherGate(caches, environment, publications.baselinesOf(environment));
+      const requeueAfterMs = arrivals.waitMs(environment, gate.frontends);
+      if (requeueAfterMs > 0) return { untouched: true, requeueAfterMs };
+
       const plan = planConfig(environment, gate.frontends);
       // Deleting the CRD deletes every Frontend, and the site would go blank. Asked after the cache was read,
       // the server's "no" vouches for every deletion in it.
