@@ -19,6 +19,7 @@ export interface AuditedRequest {
 export type AuditFilter = Partial<AuditedRequest> & { since?: number };
 
 const LONGEST_LINE = 256 * 1024;
+const PIECE_BYTES = 16 * 2 ** 20;
 const WRITES = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
 
 function summary({ verb, requestURI, user, objectRef, responseStatus }: AuditEvent): AuditedRequest {
@@ -36,6 +37,12 @@ function summary({ verb, requestURI, user, objectRef, responseStatus }: AuditEve
   };
 }
 
+/** Cut at the ends of lines. A long run's log is more than a string can hold. */
+function inPieces(log: Buffer): Buffer[] {
+  const end = log.indexOf('\n', PIECE_BYTES) + 1;
+  return end === 0 ? [log] : [log.subarray(0, end), ...inPieces(log.subarray(end))];
+}
+
 /** What the API server saw of the controllers, apart from watches and Leases. */
 export class Audit {
   constructor(private readonly file: string) {}
@@ -51,8 +58,8 @@ export class Audit {
     const log = readFrom(this.file, from);
     const start = since === 0 ? 0 : log.lastIndexOf('\n', since - from - 1) + 1;
     const wanted = Object.entries(values) as [keyof AuditedRequest, unknown][];
-    return finishedRequests(log.subarray(start))
-      .map(summary)
+    return inPieces(log.subarray(start))
+      .flatMap((piece) => finishedRequests(piece).map(summary))
       .filter(({ verb, resource }) => verb !== 'watch' && resource !== 'leases')
       .filter((request) => wanted.every(([key, value]) => request[key] === value));
   }

@@ -115,7 +115,11 @@ export class LocalCluster implements ClusterParts {
   async #startWorkloadParts(): Promise<void> {
     if (!this.options.controllerManager && !this.options.node) return;
     if (this.options.node) this.#stopNode = await startSimulatedNode(this.admin);
-    this.#controllerManager = await controllerManagerOn(this.site, this.plane);
+    this.#controllerManager = await controllerManagerOn(
+      this.site,
+      this.plane,
+      this.options.jobController ?? true,
+    );
     await this.#controllerManager.start();
   }
 

@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { get } from 'node:https';
+import { totalmem } from 'node:os';
 import { Client, tokenConnection } from '@tessera/kube';
 import { type Certificate, loopbackCertificate } from './certificate';
 import type { Daemon } from './daemon';
@@ -30,10 +31,10 @@ const AUDIT_POLICY = {
 };
 
 const KUBERNETES_CONTROLLERS =
-  'garbagecollector,namespace,deployment,replicaset,job,serviceaccount,clusterrole-aggregation';
+  'garbagecollector,namespace,deployment,replicaset,serviceaccount,clusterrole-aggregation';
 
-/** Trades memory for a good part of the CPU that a start takes. */
-const LAZY_COLLECTOR = { GOGC: '300' };
+/** Trades memory for a good part of the CPU that a start takes, as long as the machine has plenty. */
+const LAZY_COLLECTOR = { GOGC: '300', GOMEMLIMIT: String(Math.round(totalmem() * 0.4)) };
 
 export function kubeconfigFor(server: string, ca: string, token: string): object {
   const name = 'tessera-local';
@@ -62,6 +63,8 @@ async function etcdOn(site: Site, url: string): Promise<Daemon> {
       `--initial-advertise-peer-urls=${peer}`,
       `--initial-cluster=default=${peer}`,
       '--unsafe-no-fsync',
+      // Up to ten minutes of history are kept, and a benchmark can write the default 2 GiB in that time.
+      `--quota-backend-bytes=${8 * 2 ** 30}`,
       // A lone member still waits out an election before it serves.
       '--heartbeat-interval=20',
       '--election-timeout=100',
@@ -133,14 +136,14 @@ function answersReady(server: string, ca: string): Promise<boolean> {
   });
 }
 
-export async function controllerManagerOn(site: Site, plane: ControlPlane): Promise<Daemon> {
+export async function controllerManagerOn(site: Site, plane: ControlPlane, jobs: boolean): Promise<Daemon> {
   return site.daemon('kube-controller-manager', {
     program: await programPath('kube-controller-manager'),
     args: [
       `--kubeconfig=${plane.kubeconfig}`,
       '--leader-elect=false',
       '--secure-port=0',
-      `--controllers=${KUBERNETES_CONTROLLERS}`,
+      `--controllers=${KUBERNETES_CONTROLLERS}${jobs ? ',job' : ''}`,
       '--kube-api-qps=1000',
       '--kube-api-burst=2000',
     ],

@@ -15,6 +15,8 @@ export interface ClusterOptions {
   replicas?: number;
   /** Garbage collection, namespace deletion, and pods for Deployments and Jobs. Implied by `node`. */
   controllerManager?: boolean;
+  /** False leaves the Job controller out of the controller manager, so Jobs get no pods and no status. */
+  jobController?: boolean;
   /** The simulated node. */
   node?: boolean;
   nats?: boolean;
