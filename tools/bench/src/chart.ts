@@ -1,4 +1,4 @@
-import type { Row } from './targets';
+import type { Row } from './rows';
 
 const [WIDTH, LEFT, RIGHT, TOP, LINE] = [860, 330, 60, 56, 30];
 const COLOURS = { met: '#2a7ab0', missed: '#d9730d', ink: '#1f2328', grid: '#d0d7de' };

@@ -32,7 +32,7 @@ const command = new Command('npm run bench --')
   .option('--publish', 'measure nothing, and write the results in --out to docs/performance.*')
   .addHelpText(
     'after',
-    `\nScenarios:\n${SCENARIOS.map(({ name, summary, runs }) => `  ${name.padEnd(12)}${summary} (runs: ${runs})`).join('\n')}`,
+    `\nScenarios:\n${SCENARIOS.map(({ name, summary, runs }) => `  ${name.padEnd(15)}${summary} (runs: ${runs})`).join('\n')}`,
   )
   .parse();
 const flags = command.opts<{ runs?: number; scale: number; out: string; profile?: string; publish?: true }>();
@@ -53,12 +53,20 @@ async function run(): Promise<void> {
 
   const options = { scale: flags.scale, profileDir: flags.profile && resolve(flags.profile), progress };
   const results: Results = {};
+  const failed: string[] = [];
   for (const scenario of SCENARIOS) {
-    if (command.args.length > 0 && !command.args.includes(scenario.name)) continue;
-    const result = await measure(scenario, flags.runs ?? scenario.runs, options);
-    saveResult(flags.out, scenario.name, (results[scenario.name] = result));
+    const { name } = scenario;
+    if (command.args.length > 0 && !command.args.includes(name)) continue;
+    await measure(scenario, flags.runs ?? scenario.runs, options, (result) =>
+      saveResult(flags.out, name, (results[name] = result)),
+    ).catch((error: unknown) => {
+      if (leaving) throw error;
+      failed.push(name);
+      progress(`${name} has failed: ${messageOf(error)}`);
+    });
   }
-  console.log(`\n${reportOf(results)}\n\nEvery run's figures are in ${flags.out}.`);
+  console.log(`\n${reportOf(results, earlier)}\n\nEvery run's figures are in ${flags.out}.`);
+  if (failed.length > 0) throw new Error(`not finished: ${failed.join(', ')}`);
 }
 
 let leaving = false;

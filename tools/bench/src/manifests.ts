@@ -10,7 +10,10 @@ import { typeOf } from '@tessera/objects';
 import { range } from './load';
 
 /** Its Frontends live in the namespace of the same name. */
-export function environment(name: string): FrontendEnvironment {
+export function environment(
+  name: string,
+  settings?: Partial<FrontendEnvironment['spec']>,
+): FrontendEnvironment {
   return {
     ...typeOf(FrontendEnvironments),
     metadata: { name },
@@ -20,6 +23,7 @@ export function environment(name: string): FrontendEnvironment {
       defaultReplicas: 0,
       bundles: [{ id: 'store', title: 'Store' }],
       serviceCategories: [{ id: 'sell', title: 'Sell', groups: [{ id: 'products', title: 'Products' }] }],
+      ...settings,
     },
   };
 }
@@ -32,6 +36,8 @@ export interface App {
   version?: number;
   /** Of its first menu item. */
   label?: string;
+  /** One more for its Ingress. */
+  path?: string;
 }
 
 /** With this many pages a Frontend adds about as much to the documents as real ones do on average: 2.7 KB. */
@@ -40,7 +46,7 @@ export const REAL_SIZE = 4;
 export const imageOf = ({ name, version = 0 }: App): string => `registry.example.com/${name}:1.${version}`;
 
 export function frontend(app: App): Frontend {
-  const { environment, name, pages = 1, label = 'Overview' } = app;
+  const { environment, name, pages = 1, label = 'Overview', path } = app;
   const links = range(pages).map((page) => ({
     id: `page-${page}`,
     title: `Page ${page} of ${name}`,
@@ -55,7 +61,7 @@ export function frontend(app: App): Frontend {
       title: name,
       deploymentRepo: `https://git.example.com/${name}`,
       image: imageOf(app),
-      frontend: { paths: [`/apps/${name}`] },
+      frontend: { paths: [`/apps/${name}`, ...(path ? [path] : [])] },
       feoConfigEnabled: true,
       module: {
         manifestLocation: `/apps/${name}/fed-mods.json`,

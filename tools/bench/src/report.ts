@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { shippedPath } from '@tessera/testing';
 import { chartOf } from './chart';
 import type { Results } from './results';
-import { type Row, rowsOf } from './targets';
+import type { Row } from './rows';
+import { rowsOf } from './targets';
 
 /** Markdown, aligned so that it reads well in a terminal too. */
 function table(header: string[], lines: string[][]): string {
@@ -19,8 +20,9 @@ function verdict({ met }: Row): string {
   return met ? 'yes' : '**no**';
 }
 
-export function reportOf(results: Results): string {
-  const rows = rowsOf(results);
+/** A scenario that is held against another finds that one in `results`, or else in `earlier`. */
+export function reportOf(results: Results, earlier?: Results): string {
+  const rows = rowsOf(results, earlier);
   const figures = table(
     ['Scenario', 'What', 'Measured', 'Target', 'Met'],
     rows.map((row, index) => [

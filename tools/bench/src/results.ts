@@ -28,7 +28,13 @@ function mapFigures(figures: Figures, value: (name: string, figure: number) => n
   return Object.fromEntries(Object.entries(figures).map(([name, figure]) => [name, value(name, figure)]));
 }
 
-export async function measure(scenario: Scenario, count: number, options: RunOptions): Promise<Result> {
+/** `save` gets the result so far after each run. */
+export async function measure(
+  scenario: Scenario,
+  count: number,
+  options: RunOptions,
+  save?: (result: Result) => void,
+): Promise<Result> {
   const loadAverageBefore = rounded(loadavg()[0] ?? 0);
   const runs: Figures[] = [];
   while (runs.length < count) {
@@ -36,7 +42,12 @@ export async function measure(scenario: Scenario, count: number, options: RunOpt
       options.progress(`${scenario.name}, run ${runs.length + 1} of ${count}: ${step}`);
     progress('starting');
     runs.push(mapFigures(await scenario.run({ ...options, progress }), (_name, figure) => rounded(figure)));
+    save?.(resultOf(runs, options, loadAverageBefore));
   }
+  return resultOf(runs, options, loadAverageBefore);
+}
+
+function resultOf(runs: Figures[], options: RunOptions, loadAverageBefore: number): Result {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
   return {
     date: new Date().toISOString().slice(0, 10),

@@ -22,6 +22,13 @@ export function scaled({ scale }: RunOptions, full: number, least = 1): number {
   return Math.max(Math.round(full * scale), least);
 }
 
+/** Prints the figures of a step as soon as they are known, so that a later failure does not lose them. */
+export function shown(options: RunOptions, figures: Figures): Figures {
+  const pairs = Object.entries(figures).map(([name, value]) => `${name}=${Number(value.toPrecision(5))}`);
+  options.progress(pairs.join(' '));
+  return figures;
+}
+
 /** `{ms: 1}` under `among100` is `{'among100.ms': 1}`. */
 export function under(prefix: string, figures: Figures): Figures {
   return Object.fromEntries(Object.entries(figures).map(([name, value]) => [`${prefix}.${name}`, value]));

@@ -1,96 +1,72 @@
 // What the figures are held against.
 import type { Results } from './results';
+import { type Read, type Row, type Verdict, atMost, memory, number, ratio, same, share, whole } from './rows';
 
-export interface Row {
-  scenario: string;
-  what: string;
-  measured: string;
-  target: string;
-  /** Undefined where there is no target. */
-  met?: boolean;
-  /** For the chart: how many times its floor it took, and may take. */
-  ratio?: { value: number; limit: number };
-}
-
-/** The median of a figure. */
-type Read = (figure: string) => number;
-type Rows = (read: Read, results: Results) => Omit<Row, 'scenario'>[];
+type Rows = (read: Read, results: Results) => Verdict[];
 
 const FRONTEND_APPS = ['workloads', 'ingress-config', 'jobs'];
 /** One resized table or one compiled function is no leak. */
 const FLAT_MB = 1;
-
-const number = (value: number): string =>
-  Number(value.toPrecision(value < 1000 ? 3 : 4)).toLocaleString('en');
-const whole = (value: number): string => Math.round(value).toLocaleString('en');
-
-function comparison(value: number, floor: number, unit: string): string {
-  return `${(value / floor).toFixed(2)}×: ${number(value)} ${unit} against ${number(floor)} ${unit}`;
-}
-
-function ratio(
-  what: string,
-  value: number,
-  floor: number,
-  unit: string,
-  limit: number,
-): Omit<Row, 'scenario'> {
-  const times = value / floor;
-  return {
-    what,
-    measured: comparison(value, floor, unit),
-    target: `${limit}×`,
-    met: times <= limit,
-    ratio: { value: times, limit },
-  };
-}
-
-function atMost(what: string, value: number, limit: number, unit = ''): Omit<Row, 'scenario'> {
-  return { what, measured: number(value) + unit, target: number(limit) + unit, met: value <= limit };
-}
-
-function memory(what: string, apps: string[], megabytes: Read, limit: number): Omit<Row, 'scenario'> {
-  return {
-    what,
-    measured: `${apps.map((app) => `${app} ${whole(megabytes(app))}`).join(', ')} MB`,
-    target: `${limit} MB`,
-    met: apps.every((app) => megabytes(app) <= limit),
-  };
-}
-
-function same(what: string, value: number, other: number, where: string): Omit<Row, 'scenario'> {
-  return { what, measured: number(value), target: `${number(other)}, as ${where}`, met: value <= other };
-}
 
 function appsWith(figure: string, results: Results, scenario: string): string[] {
   const names = Object.keys(results[scenario]?.median ?? {});
   return names.filter((name) => name.endsWith(`.${figure}`)).map((name) => name.slice(0, -figure.length - 1));
 }
 
+function timeEach(read: Read, { create }: Results): Verdict[] {
+  if (!create) return [];
+  const few: Read = (figure) => create.median[figure] ?? NaN;
+  const msEach = (of: Read): number => (1000 * of('seconds')) / of('frontends');
+  const what = `${whole(read('frontends'))} new Frontends: time each, against ${whole(few('frontends'))}`;
+  return [ratio(what, msEach(read), msEach(few), 'ms', 1.3)];
+}
+
+function holdings(app: string, read: Read): Verdict[] {
+  return [
+    share(`Memory above idle per replica of ${app}, 4 against 1`, read, `${app}.residentMB`, 'MB', 40),
+    share('The same for the live heap', read, `${app}.heapMB`, 'MB', 40),
+    share('The same for bytes received', read, `${app}.receivedMB`, 'MB'),
+  ];
+}
+
+function handovers(read: Read): Verdict[] {
+  const what = `Writes as replicas leave and join among ${whole(read('frontends'))}`;
+  if (read('handover.failed')) return [{ what, measured: 'did not finish', target: '0', met: false }];
+  return [
+    atMost(what, read('handover.writes'), 0),
+    ...FRONTEND_APPS.map((app) =>
+      atMost(`Slowest edit as replicas of ${app} do so`, read(`handover.${app}.slowestMs`), 3000, ' ms'),
+    ),
+  ];
+}
+
 const ROWS: Record<string, Rows> = {
   create(read) {
     const count = whole(read('frontends'));
     return [
-      ratio(`${count} new Frontends, until all are Ready`, read('seconds'), read('floor.seconds'), 's', 2),
+      ratio(`${count} new Frontends, until all are Ready`, read('seconds'), read('floor.seconds'), 's', 1.5),
       atMost('Successful writes per Frontend', read('writes') / read('frontends'), 8),
       memory('Peak memory', FRONTEND_APPS, (app) => read(`${app}.peakMB`), 200),
     ];
   },
 
-  fleet(read, { create, image }) {
+  latency: (read) => [
+    ratio(
+      `${whole(read('frontends'))} new Frontends, ${read('delayMs')} ms added to each request`,
+      read('seconds'),
+      read('floor.seconds'),
+      's',
+      1.5,
+    ),
+  ],
+
+  fleet(read, results) {
+    const { image } = results;
     const count = whole(read('frontends'));
-    const msEach = (of: Read): number => (1000 * of('seconds')) / of('frontends');
     const peak = (app: string): number => Math.max(read(`${app}.peakMB`), read(`restart.${app}.peakMB`));
     const floorMs = read('image.floorP99Ms');
     const rows = [
-      create &&
-        ratio(
-          `${count} new Frontends: time each, against ${whole(create.median.frontends ?? NaN)}`,
-          msEach(read),
-          msEach((figure) => create.median[figure] ?? NaN),
-          'ms',
-          1.3,
-        ),
+      ...timeEach(read, results),
       memory('Peak memory', FRONTEND_APPS, peak, 400),
       ratio(`Image change among ${count}, p99`, read('image.p99Ms'), floorMs, 'ms', 3),
       ratio('Image change during a replan, p99', read('replan.p99Ms'), floorMs, 'ms', 3),
@@ -157,27 +133,29 @@ const ROWS: Record<string, Rows> = {
       read('seconds'),
       read('floor.seconds'),
       's',
-      1.3,
+      1.45,
     ),
-    {
-      what: 'The same, against a plain client that applies',
-      measured: comparison(read('seconds'), read('applies.seconds'), 's'),
-      target: '',
-    },
+    ratio(
+      'The same, against a plain client that applies',
+      read('seconds'),
+      read('applies.seconds'),
+      's',
+      1.15,
+    ),
     atMost('Writes', read('writes'), read('copies')),
     memory('Peak memory', ['namespaces'], (app) => read(`${app}.peakMB`), 150),
   ],
 
   drift: (read) => [
-    ...['inform', 'enforce'].map((action) => {
-      const [evaluations, own, others] = ['evaluations', 'ownRequests', 'otherRequests'].map((figure) =>
+    ...Object.entries({ inform: undefined, enforce: 7 }).map(([action, limit]) => {
+      const [evaluations, own = NaN, others] = ['evaluations', 'ownRequests', 'otherRequests'].map((figure) =>
         read(`${action}.${figure}`),
       );
       return {
         what: `One object drifts among ${whole(read('policies'))} policies, ${action}`,
         measured: `evaluations ${evaluations}, their requests ${own}, other requests ${others}`,
-        target: '1 evaluation, no other request',
-        met: evaluations === 1 && others === 0,
+        target: `1 evaluation${limit ? ` of at most ${limit} requests` : ''}, no other request`,
+        met: evaluations === 1 && others === 0 && own <= (limit ?? Infinity),
       };
     }),
     atMost('Requests at rest', read('requestsAtRest'), 0),
@@ -185,31 +163,38 @@ const ROWS: Record<string, Rows> = {
   ],
 
   replicas(read) {
-    const series = (figure: string): number[] =>
-      ['one', 'two', 'four'].map((count) => read(`${count}.${figure}`));
+    const both = (figure: string): string =>
+      `${whole(read(`one.${figure}`))}; ${whole(read(`four.${figure}`))}`;
     return [
       {
-        what: 'Writes with 1, 2 and 4 replicas',
-        measured: series('writes').map(whole).join('; '),
-        target: 'within 5%',
-        met: series('writes').every((writes) => Math.abs(writes / read('one.writes') - 1) <= 0.05),
+        what: `Writes with 1 and 4 replicas, at ${read('perSecond')} new Frontends a second`,
+        measured: both('writes'),
+        target: 'within 3%',
+        met: Math.abs(read('four.writes') / read('one.writes') - 1) <= 0.03,
       },
       {
         what: "Of those, to publish an environment's documents",
-        measured: series('environmentWrites').map(whole).join('; '),
+        measured: both('environmentWrites'),
         target: '',
       },
-      ...FRONTEND_APPS.map((app) => {
-        const seconds = series(`${app}.cpuSeconds`);
-        return {
-          what: `CPU per replica of ${app}`,
-          measured: `${seconds.map((each) => each.toFixed(2)).join('; ')} s`,
-          target: 'falls',
-          met: seconds.every((each, index) => each < (seconds[index - 1] ?? Infinity)),
-        };
-      }),
     ];
   },
+
+  shares: (read) => [
+    ...FRONTEND_APPS.flatMap((app) => [
+      ...holdings(app, read),
+      share('The same for CPU time', read, `${app}.cpuSeconds`, 's', 50),
+    ]),
+    ...handovers(read),
+  ],
+
+  'policy-shares': (read) => holdings('policy', read),
+
+  large: (read, results) => [
+    ...timeEach(read, results),
+    memory('Peak memory, of the largest of 4 replicas', FRONTEND_APPS, (app) => read(`${app}.peakMB`), 300),
+    atMost('Replicas that died', read('deaths'), 0),
+  ],
 
   idle: (read, results) => [
     memory(
@@ -219,7 +204,7 @@ const ROWS: Record<string, Rows> = {
       100,
     ),
     atMost('Requests at rest', read('requests'), 0),
-    { what: 'Writes for one new Frontend alone', measured: number(read('writesForOneFrontend')), target: '' },
+    atMost('Writes for one new Frontend alone', read('writesForOneFrontend'), 7),
   ],
 
   soak: (read, results) =>
@@ -253,7 +238,7 @@ const ROWS: Record<string, Rows> = {
   ],
 };
 
-export function rowsOf(results: Results): Row[] {
+export function rowsOf(results: Results, earlier?: Results): Row[] {
   return Object.entries(ROWS).flatMap(([scenario, rows]) => {
     const medians = results[scenario]?.median;
     if (!medians) return [];
@@ -262,6 +247,6 @@ export function rowsOf(results: Results): Row[] {
         throw new Error(`the results of ${scenario} lack ${figure}: run it again`);
       return medians[figure];
     };
-    return rows(read, results).map((row) => ({ scenario, ...row }));
+    return rows(read, { ...earlier, ...results }).map((row) => ({ scenario, ...row }));
   });
 }

@@ -1,9 +1,17 @@
 import { Informer, type Source } from '@tessera/kube';
-import { type ClusterOptions, type Controller, type Daemon, TestCluster } from '@tessera/testing';
+import {
+  Admin,
+  type ClusterOptions,
+  type Controller,
+  type Daemon,
+  TestCluster,
+  until,
+} from '@tessera/testing';
 import { type KubeObject, type Labels, Namespaces, typeOf } from '@tessera/objects';
+import { type DelayProxy, startDelayProxy } from './delay-proxy';
 import { secondsOf } from './load';
 import type { Figures, RunOptions } from './scenario';
-import { sum } from './statistics';
+import { mean } from './statistics';
 import { cpuSeconds, untilIdle } from './usage';
 
 /** Generous: a run that gets here has failed, however busy the machine. */
@@ -14,9 +22,19 @@ const PROFILER_OVERHEAD = 0.15;
 const PER_ENVIRONMENT = ['configmaps', 'frontendenvironments'];
 const running = new Set<TestCluster>();
 
+export interface TestbedOptions extends ClusterOptions {
+  /** Added to every round trip of the controllers and of `user`. */
+  delayMs?: number;
+}
+
 /** One fresh cluster, and the means to watch it. */
 export class Testbed {
+  /** Controllers that ended without being asked to. */
+  deaths = 0;
+
   readonly #informers: { stop(): void }[] = [];
+  #proxy?: DelayProxy;
+  #user?: Admin;
 
   private constructor(
     readonly cluster: TestCluster,
@@ -25,21 +43,24 @@ export class Testbed {
 
   static async use<R>(
     options: RunOptions,
-    { controllers = [], replicas = 1, ...parts }: ClusterOptions,
+    { controllers = [], replicas = 1, delayMs, ...parts }: TestbedOptions,
     work: (bed: Testbed) => Promise<R>,
   ): Promise<R> {
     const bed = new Testbed(new TestCluster(parts), options);
     running.add(bed.cluster);
     try {
       await bed.cluster.start();
+      if (delayMs) await bed.#delayBy(delayMs);
       for (const name of controllers) for (let count = 0; count < replicas; count++) await bed.add(name);
-      await Promise.all(bed.controllers.map((controller) => controller.start()));
+      await Promise.all(bed.cluster.controllers.map((controller) => controller.start()));
+      if (replicas > 1) await bed.untilAcquainted();
       return await work(bed);
     } finally {
       for (const informer of bed.#informers) informer.stop();
       // A profile is written only on a clean exit.
       if (options.profileDir) await Promise.all(bed.controllers.map((controller) => controller.stop()));
       await bed.cluster.stop();
+      bed.#proxy?.stop();
       running.delete(bed.cluster);
     }
   }
@@ -48,13 +69,36 @@ export class Testbed {
     await Promise.all([...running].map((cluster) => cluster.stop()));
   }
 
+  /** The replicas that run. */
   get controllers(): Controller[] {
-    return this.cluster.controllers;
+    return this.cluster.controllers.filter(({ running }) => running);
+  }
+
+  /** Who brings the load, or makes the floor's writes. */
+  get user(): Admin {
+    return this.#user ?? this.cluster.admin;
+  }
+
+  replicasOf(name: string): Controller[] {
+    return this.controllers.filter((controller) => controller.name === name);
+  }
+
+  /** Waits until every replica counts as many of its kind as there are. */
+  async untilAcquainted(controllers = this.controllers): Promise<void> {
+    for (const controller of controllers) {
+      const hasMetAll = async (): Promise<boolean> =>
+        (await controller.metric('tessera_replicas')) === this.replicasOf(controller.name).length;
+      await until(`${controller.label} knows the others`, hasMetAll, PATIENCE_MS / 1000);
+    }
   }
 
   /** A replica that is not started yet. */
   async add(name: string): Promise<Controller> {
-    const controller = await this.cluster.addController(name);
+    const controller = await this.cluster.addController(name, { via: this.#proxy });
+    controller.onDeath = (how) => {
+      this.deaths++;
+      this.options.progress(`${controller.label} has died (${how})\n${controller.tail()}`);
+    };
     const { profileDir } = this.options;
     if (profileDir) controller.command.args.unshift('--cpu-prof', `--cpu-prof-dir=${profileDir}/${name}`);
     return controller;
@@ -73,9 +117,8 @@ export class Testbed {
 
   /** Waits until no controller has sent a request for `ms` and no process is busy. Returns a mark in the audit log. */
   async settle(ms = 500): Promise<number> {
-    const controllers = this.controllers.filter(({ running }) => running);
     const overhead = this.options.profileDir ? PROFILER_OVERHEAD : 0;
-    await untilIdle([this.cluster.plane.apiServer, ...controllers], PATIENCE_MS, { overhead });
+    await untilIdle([this.cluster.plane.apiServer, ...this.controllers], PATIENCE_MS, { overhead });
     return this.cluster.audit.untilQuiet({ ms });
   }
 
@@ -102,13 +145,10 @@ export class Testbed {
     ];
     const programs = [
       ...servers.map((server) => ({ name: server.label, replicas: [server] })),
-      ...this.#names().map((name) => ({
-        name,
-        replicas: this.controllers.filter((each) => each.name === name),
-      })),
-      { name: 'client', replicas: [process] },
+      ...this.#names().map((name) => ({ name, replicas: this.replicasOf(name) })),
+      { name: 'client', replicas: [{ pid: process.pid, running: true }] },
     ].map(({ name, replicas }) => {
-      const used = (): number => sum(replicas.map(cpuSeconds)) / replicas.length;
+      const used = (): number => mean(replicas.filter(({ running }) => running).map(cpuSeconds));
       return { name, used, before: used() };
     });
     const figures: Figures = { seconds: await secondsOf(work) };
@@ -116,11 +156,16 @@ export class Testbed {
     return figures;
   }
 
-  /** One figure per controller, from its first replica. */
+  /** One figure per controller, from the replica where it is largest. */
   each(figure: string, measure: (daemon: Daemon) => number): Figures {
     return Object.fromEntries(
-      this.#names().map((name) => [`${name}.${figure}`, measure(this.cluster.controller(name))]),
+      this.#names().map((name) => [`${name}.${figure}`, Math.max(...this.replicasOf(name).map(measure))]),
     );
+  }
+
+  async #delayBy(ms: number): Promise<void> {
+    this.#proxy = await startDelayProxy(this.cluster.plane.server, ms);
+    this.#user = new Admin(this.cluster.client({ via: this.#proxy }));
   }
 
   #names(): string[] {

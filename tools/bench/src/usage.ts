@@ -20,6 +20,11 @@ function megabytes({ pid }: Daemon, field: string): number {
 export const residentMB = (daemon: Daemon): number => megabytes(daemon, 'VmRSS');
 export const peakMB = (daemon: Daemon): number => megabytes(daemon, 'VmHWM');
 
+/** All that it has read, from sockets and files. */
+export function receivedMB({ pid }: Daemon): number {
+  return Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${pid}/io`, 'utf8'))?.[1]) / 1e6;
+}
+
 /**
  * Waits until these processes together use less than a fifth of a core, beyond `overhead` cores each.
  * Returns for how long they were busy.

@@ -6,7 +6,7 @@ import { app as workloads } from '@tessera/workloads';
 import { type ImageChange, ImageChanges, latencies } from '../image-changes';
 import { range, secondsOf } from '../load';
 import { apps } from '../manifests';
-import { PLATFORM, Platform } from '../platform';
+import { HELD_BACK_MS, PLATFORM, Platform } from '../platform';
 import { type Figures, type Scenario, scaled, under } from '../scenario';
 import { median } from '../statistics';
 import { PATIENCE_MS, Testbed } from '../testbed';
@@ -42,8 +42,7 @@ async function measureRestarts(bed: Testbed): Promise<Figures> {
     }
     for (const [figure, values] of Object.entries(samples)) figures[`${name}.${figure}`] = median(values);
   }
-  // Longer than any status is held back.
-  await bed.settle(6000);
+  await bed.settle(HELD_BACK_MS);
   const { writes, refusedWrites } = bed.count(since);
   return { ...figures, writes: writes + refusedWrites };
 }

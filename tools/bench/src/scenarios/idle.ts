@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shippedControllers } from '@tessera/testing';
 import { type App, apps } from '../manifests';
-import { PLATFORM, Platform } from '../platform';
+import { HELD_BACK_MS, PLATFORM, Platform } from '../platform';
 import { type Scenario, scaled } from '../scenario';
 import { Testbed } from '../testbed';
 import { residentMB } from '../usage';
@@ -23,7 +23,7 @@ export const idle: Scenario = {
 
       const since = bed.cluster.audit.mark();
       await platform.untilReady(await platform.apply(newcomer));
-      await bed.settle();
+      await bed.settle(HELD_BACK_MS);
       return { ...atRest, writesForOneFrontend: bed.count(since).writes };
     }),
 };

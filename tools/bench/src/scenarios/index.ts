@@ -1,15 +1,18 @@
 import { benchmarkCli } from '../cli';
 import { type Scenario, scaled } from '../scenario';
-import { create } from './create';
+import { create, latency } from './create';
 import { drift } from './drift';
 import { fanOut } from './fan-out';
 import { fleet } from './fleet';
 import { idle } from './idle';
 import { image } from './image';
+import { large } from './large';
 import { navigation } from './navigation';
+import { policyShares } from './policy-shares';
 import { release } from './release';
 import { replicas } from './replicas';
 import { serve } from './serve';
+import { shares } from './shares';
 import { soak } from './soak';
 
 const cli: Scenario = {
@@ -21,6 +24,7 @@ const cli: Scenario = {
 
 export const SCENARIOS: readonly Scenario[] = [
   create,
+  latency,
   fleet,
   image,
   navigation,
@@ -28,6 +32,9 @@ export const SCENARIOS: readonly Scenario[] = [
   fanOut,
   drift,
   replicas,
+  shares,
+  policyShares,
+  large,
   idle,
   soak,
   cli,

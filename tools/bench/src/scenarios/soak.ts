@@ -1,6 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Controller, shippedPath, until } from '@tessera/testing';
+import { heapMB, withHeapProbe } from '../heap';
 import { inParallel, range } from '../load';
 import { type App, apps, frontend } from '../manifests';
 import { PLATFORM, Platform } from '../platform';
@@ -12,20 +11,6 @@ import { Testbed } from '../testbed';
 const SAMPLES = 20;
 const POLICIES = 20;
 const ROUND_MS = 1000;
-
-/** Starts a controller, and returns what reads its heap after a full collection. */
-async function startWithHeapProbe(bed: Testbed, controller: Controller): Promise<() => Promise<number>> {
-  const file = bed.cluster.site.path(`${controller.name}.heap`);
-  const { command } = controller;
-  command.args.unshift('--expose-gc', `--import=${shippedPath('tools/bench/heap-on-signal.mjs')}`);
-  command.env = { ...command.env, BENCH_HEAP_FILE: file };
-  await controller.start();
-  return async () => {
-    writeFileSync(file, '');
-    process.kill(controller.pid as number, 'SIGUSR2');
-    return Number(await until('the heap is measured', () => readFileSync(file, 'utf8'))) / 1e6;
-  };
-}
 
 /** Names are never used again, so that whatever is kept per name shows as growth. */
 async function editRound(platform: Platform, members: readonly App[], round: number): Promise<void> {
@@ -49,12 +34,11 @@ export const soak: Scenario = {
   run: (options) =>
     Testbed.use(options, { ...PLATFORM, controllers: [] }, async (bed) => {
       const heaps = [];
-      for (const name of [...PLATFORM.controllers, 'policy', 'namespaces'])
-        heaps.push({
-          name,
-          read: await startWithHeapProbe(bed, await bed.add(name)),
-          samples: [] as number[],
-        });
+      for (const name of [...PLATFORM.controllers, 'policy', 'namespaces']) {
+        const controller = withHeapProbe(await bed.add(name));
+        await controller.start();
+        heaps.push({ name, controller, samples: [] as number[] });
+      }
       await bed.namespace('root', ROOT);
       const members = apps(scaled(options, 100, 4));
       const platform = await Platform.on(bed);
@@ -71,7 +55,7 @@ export const soak: Scenario = {
         options.progress(`sample ${sample + 1} of ${SAMPLES}`);
         while (performance.now() - started < (sample + 1) * sampleMs)
           await Promise.all([editRound(platform, members, ++round), sleep(ROUND_MS)]);
-        for (const { read, samples } of heaps) samples.push(await read());
+        for (const { controller, samples } of heaps) samples.push(await heapMB(controller));
       }
 
       // The first quarter is the warm-up.
