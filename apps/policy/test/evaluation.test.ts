@@ -4,6 +4,7 @@ import { shippedPath, useCluster } from '@tessera/testing';
 import { EAGER, FINALIZER, deployment, inform, must, siteIn } from './site';
 import { informing } from './evaluation/informing';
 import { enforcing } from './evaluation/enforcing';
+import { drifting } from './evaluation/drifting';
 import { intervals } from './evaluation/intervals';
 import { badInput } from './evaluation/bad-input';
 import { crowded } from './evaluation/crowded';
@@ -14,6 +15,7 @@ const cluster = useCluster({ controllers: ['policy'], args: { policy: [...EAGER,
 
 describe('informing', () => informing(cluster));
 describe('enforcing', () => enforcing(cluster));
+describe('with drift', () => drifting(cluster));
 describe('values', () => values(cluster));
 describe('intervals', () => intervals(cluster));
 describe('bad input', () => badInput(cluster));

@@ -268,7 +268,7 @@ describe('with 40 compliant policies', () => {
     ).toEqual(['update configmaps', 'patch configurationpolicies', 'create events']);
   });
 
-  test('putting one object right costs its two dry runs, one write and three steps of status', async () => {
+  test('putting one object right costs a dry run, a write, two status writes and three Events', async () => {
     const policy = await site.settle(site.policy(wanting(site, names[1]), {}, { name: names[1] }));
     const since = await cluster.audit.untilQuiet({ app: 'policy', ms: 500 });
     await cluster.admin.merge(site.configMap(names[1]), { data: { key: 'drifted' } });
@@ -277,7 +277,7 @@ describe('with 40 compliant policies', () => {
     const step = ['patch configurationpolicies', 'create events'];
     expect(
       cluster.audit.requests({ since, app: 'policy' }).map(({ verb, resource }) => `${verb} ${resource}`),
-    ).toEqual(['update configmaps', 'patch configmaps', 'patch configmaps', ...step, ...step, ...step]);
+    ).toEqual(['patch configmaps', 'patch configmaps', ...step, ...step, 'create events']);
   });
 });
 

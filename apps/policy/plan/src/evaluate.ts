@@ -1,7 +1,9 @@
+import type { Unstructured } from '@tessera/objects';
 import { type Reader, identityOf } from './cluster/access';
 import { DryRuns } from './compare/dry-runs';
 import type { Context, EvaluationInput, PolicyInput } from './context';
 import { withinDiffBudget } from './diff/record';
+import { Repairs } from './enforce/repairs';
 import { Halt, type Outcome } from './outcome';
 import { enforces, prunes } from './api/policy';
 import { findCreated } from './prune/orphans';
@@ -32,6 +34,8 @@ export interface Evaluation {
   /** Evaluate again after a while, whatever the interval. */
   retry: boolean;
   disclose: Disclose;
+  /** Set if updates put everything right that was written: what an evaluation of those `objects` would find. */
+  settled?: Pick<Evaluation, 'conditions' | 'relatedObjects'> & { objects: Unstructured[] };
 }
 
 interface TemplateResult extends Conditions {
@@ -40,6 +44,7 @@ interface TemplateResult extends Conditions {
   /** Rendering read a Secret or decrypted a value. */
   sensitive?: boolean;
   retry?: boolean;
+  targets?: TargetResult[];
 }
 
 function only(outcome: Outcome, related: RelatedObject[] = []): TemplateResult {
@@ -68,8 +73,13 @@ async function evaluateTemplate(
   }
   const results: TargetResult[] = [];
   for (const target of expansion.targets) results.push(await handleTarget(context, target));
+  return resultOfAll(results);
+}
+
+function resultOfAll(results: TargetResult[]): TemplateResult {
   const twoSteps = results.filter(({ outcomes }) => outcomes.length > 1);
   return {
+    targets: results,
     first: twoSteps.length > 0 ? summary(twoSteps, 0) : undefined,
     last: summary(results, -1),
     outcomes: results.flatMap(({ outcomes }) => outcomes),
@@ -77,6 +87,12 @@ async function evaluateTemplate(
     sensitive: results.some(({ target }) => target.sensitive),
     retry: results.some(({ retry }) => retry),
   };
+}
+
+function afterRepairs(template: TemplateResult): TemplateResult {
+  return template.targets
+    ? resultOfAll(template.targets.map((one) => one.repaired?.result ?? one))
+    : template;
 }
 
 function disclosure(results: TemplateResult[], secrets: Secrets): Disclose {
@@ -106,14 +122,16 @@ async function recordOf(
 export async function evaluate(input: EvaluationInput): Promise<Evaluation> {
   const { policy, cluster, dryRuns = new DryRuns() } = input;
   const secrets = new Secrets();
+  const repairs = new Repairs(input);
+  const watched = { ...input, cluster: repairs.cluster };
   let previous = byIdentity(policy.status?.relatedObjects);
   const results: TemplateResult[] = [];
   let wholePolicy: Outcome | undefined;
   try {
-    const templates = await templatesOf(input, secrets);
+    const templates = await templatesOf(watched, secrets);
     previous = byIdentity(await recordOf(input, cluster.direct, templates.templates));
     const enforcement = enforces(policy) ? input.enforcement : undefined;
-    const context = { ...input, enforcement, dryRuns, secrets, previous };
+    const context = { ...watched, enforcement, dryRuns, secrets, previous };
     dryRuns.begin(previous.values());
     enforcement?.contests.begin(input.now.getTime());
     for (const [index, template] of templates.templates.entries()) {
@@ -130,12 +148,19 @@ export async function evaluate(input: EvaluationInput): Promise<Evaluation> {
   const failures = results.flatMap(({ outcomes }) => outcomes.filter(({ failure }) => failure));
   const failed = failures.length > 0;
   input.draws?.sweep(failed);
-  const found = results.flatMap((result) => result.related);
-  const related = relatedObjectsOf(policy, previous, found, failed);
+  const findings = (all: TemplateResult[]) => {
+    const found = all.flatMap((result) => result.related);
+    const related = relatedObjectsOf(policy, previous, found, failed);
+    return {
+      conditions: all.map(({ first, last }) => ({ first, last })),
+      relatedObjects: input.settings.fullDiffs ? related : withinDiffBudget(related),
+    };
+  };
+  const objects = failed ? undefined : repairs.confirmed(results.flatMap(({ targets = [] }) => targets));
   return {
-    conditions: results.map(({ first, last }) => ({ first, last })),
+    ...findings(results),
+    settled: objects && { ...findings(results.map(afterRepairs)), objects },
     policyWide: wholePolicy !== undefined,
-    relatedObjects: input.settings.fullDiffs ? related : withinDiffBudget(related),
     failures,
     failed,
     disclose: disclosure(results, secrets),

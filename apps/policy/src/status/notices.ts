@@ -19,7 +19,12 @@ export function newContests(before: Policy, { status }: StatusStep): RelatedObje
 
 /** What a status write tells on the policy. Each is about a change, so a restart repeats none. */
 export function noticesFor(before: Policy, step: StatusStep): Notice[] {
-  const { status, event, policyWide } = step;
+  const { status, event, policyWide, passed } = step;
+  if (passed)
+    return [
+      ...noticesFor(before, passed),
+      ...noticesFor({ ...before, status: passed.status }, { ...step, passed: undefined }),
+    ];
   const conditions = status.compliancyDetails?.flatMap((detail) => detail.conditions ?? []) ?? [];
   const action = `policy: ${before.metadata.name}`;
   const notices: Notice[] = [];

@@ -23,11 +23,22 @@ export function storedPolicy({ records }: SharedState, context: Context<never>):
 }
 
 /** Built on the stored history and not on the step's, since an earlier step's time may have had to move. */
-function historyAfter(before: Policy, { status, event }: StatusStep): PolicyStatus['history'] {
-  const stored = before.status?.history;
+function historyAfter(before: Policy, { status, event, passed }: StatusStep): PolicyStatus['history'] {
+  const stored = passed ? historyAfter(before, passed) : before.status?.history;
   const { message, lastTimestamp } = event ?? status.history?.[0] ?? {};
   if (!message || !lastTimestamp || (!event && message === stored?.[0]?.message)) return stored;
   return withNewest(laterThan(stored?.[0]?.lastTimestamp, { message, lastTimestamp }), stored);
+}
+
+/** Sends the parent the step's Events, oldest first. The result has the times that they got. */
+async function toldToParent(
+  shared: SharedState,
+  context: Context<never>,
+  before: Stored<Policy>,
+  step: StatusStep,
+): Promise<StatusStep> {
+  const passed = step.passed && (await toldToParent(shared, context, before, step.passed));
+  return { ...step, passed, event: step.event && (await shared.parents.tell(context, before, step.event)) };
 }
 
 async function write(
@@ -37,8 +48,8 @@ async function write(
   step: StatusStep,
 ): Promise<void> {
   const { parents, records } = shared;
-  const event = step.event && (await parents.tell(context, before, step.event));
-  const status = records.storable({ ...step.status, history: historyAfter(before, { ...step, event }) });
+  const told = await toldToParent(shared, context, before, step);
+  const status = records.storable({ ...step.status, history: historyAfter(before, told) });
   // An apply cannot remove a list that the predecessor wrote, but it can empty it.
   const relatedObjects = status.relatedObjects ?? (before.status?.relatedObjects && []);
   try {
@@ -54,7 +65,7 @@ async function write(
     throw error;
   }
   shared.refusal = undefined;
-  if (event) parents.stored(before);
+  if (step.event || step.passed?.event) parents.stored(before);
 }
 
 /** Reports one step of the status, with the Events that it calls for. */

@@ -1,7 +1,8 @@
 import { type Unstructured, canonicalJson, sameJson, sha256 } from '@tessera/objects';
-import { causeOf, refusedWith } from '../cluster/access';
+import { type Writes, causeOf, refusedWith } from '../cluster/access';
 import type { Context } from '../context';
 import { diffPlacement, recordDiff } from '../diff/record';
+import { type Rehearsal, rehearse } from '../enforce/rehearsal';
 import { without } from '../json';
 import { MISMATCH, type Outcome, UPDATE_ERROR, failed } from '../outcome';
 import type { Target } from '../targets/target';
@@ -19,7 +20,7 @@ export interface Verdict {
   /** The object as the template would have it. Unset if that is how it is, or an earlier answer was reused. */
   wanted?: Unstructured;
   /** What to send, and what the server would store. Set for `Different`, unless an earlier answer was reused. */
-  change?: { update: Unstructured; answer: Unstructured };
+  change?: { update: Unstructured; answer: Unstructured; rehearsal?: Rehearsal };
 }
 
 /** The comparison could not be made. */
@@ -61,12 +62,16 @@ async function askServer(
   target: Target,
   live: Unstructured,
   { candidate, statusMatches }: Comparison,
+  repairing: Writes | undefined,
 ): Promise<Verdict | NoVerdict> {
   const diffTo = (updated: Unstructured) => recordDiff(context, target, strip(live), strip(updated));
   const request = unstrip(candidate, live);
-  let answer: Unstructured;
+  const rehearsal = repairing && (await rehearse(repairing, target, live, candidate));
+  let answer = rehearsal?.answer;
   try {
-    answer = await context.cluster.dryRunUpdate(target.kind, request);
+    // An apply that gives exactly the candidate leaves no default or webhook for an update to show.
+    if (!answer || !sameJson(withoutStatus(answer), withoutStatus(candidate)))
+      answer = await context.cluster.dryRunUpdate(target.kind, request);
   } catch (error) {
     if (refusedWith(error, 404, 409)) throw new Outdated(causeOf(error));
     if (refusedWith(error, 422))
@@ -84,19 +89,20 @@ async function askServer(
     statusMatches,
     diff: diffTo(answer),
     wanted: answer,
-    change: { update, answer },
+    change: { update, answer, rehearsal },
   };
 }
 
 /**
  * Compares locally, and asks the server when that is not enough. An earlier answer is reused unless the caller
- * is about to write because of it.
+ * is about to write because of it. With `repairing` the caller expects to update, so the apply is tried first.
  */
 export async function judge(
   context: Context,
   target: Target,
   live: Unstructured,
   wouldWrite: (result: Verdict['result']) => boolean,
+  repairing?: Writes,
 ): Promise<Verdict | NoVerdict> {
   const conflict = conflictBetween(target.definition, live);
   if (conflict) return { outcomes: [MISMATCH, failed(UPDATE_ERROR, context.secrets.mask(conflict))] };
@@ -115,7 +121,7 @@ export async function judge(
     const differs = result !== 'Same' || !statusMatches;
     return { result, statusMatches, diff: differs ? diff : undefined, dryRun: { result, fingerprint } };
   }
-  const verdict = await askServer(context, target, live, comparison);
+  const verdict = await askServer(context, target, live, comparison, repairing);
   if ('outcomes' in verdict) return verdict;
   const dryRun = { result: verdict.result, fingerprint };
   context.dryRuns.record(dryRun, verdict.diff);

@@ -6,7 +6,7 @@ import { fieldsOf, without } from '../json';
 import { CREATED_BY, POLICY_LABEL } from '../api/keys';
 import { type Mark, markPatch, withMark } from '../prune/provenance';
 import type { Target } from '../targets/target';
-import { applyBody } from './fields';
+import { rehearse } from './rehearsal';
 
 const RECREATE_TRIES = 3;
 const RECREATE_PAUSE_MS = 1000;
@@ -43,15 +43,15 @@ export function create(writes: Writes, target: Target, mark: Mark | undefined): 
   return writes.create(target.kind, mark ? withMark(bodyOf(target), mark) : bodyOf(target));
 }
 
-/** Stores what the dry-run update returned: by an apply where that gives the same, otherwise by the update. */
+/** Stores what the dry run returned: by an apply where that gives the same, otherwise by the update. */
 export async function update(
   writes: Writes,
-  { kind, definition }: Target,
+  target: Target,
   live: Unstructured,
   change: NonNullable<Verdict['change']>,
 ): Promise<Unstructured> {
-  const body = applyBody(definition, live, change.answer);
-  const applied = await writes.apply(kind, body, { dryRun: true }).catch(() => undefined);
+  const { kind } = target;
+  const { body, answer: applied } = await rehearse(writes, target, live, change.answer, change.rehearsal);
   const applySuffices = applied && sameJson(withoutStatus(applied), withoutStatus(change.answer));
   try {
     return await (applySuffices ? writes.apply(kind, body) : writes.update(kind, change.update));

@@ -23,13 +23,16 @@ async function liveObjectOf(cluster: Reader, { object }: RelatedObject): Promise
   return live && withoutBookkeeping(live);
 }
 
+export function showsObjects(text: string): boolean {
+  return text.includes('.Policy');
+}
+
 async function dataFor(
   { policy, cluster, disclose }: Reporting,
   status: PolicyStatus,
   text: string,
 ): Promise<unknown> {
-  const wantsObjects =
-    disclose && intervalOf(policy, status.compliant) === 'watch' && text.includes('.Policy');
+  const wantsObjects = disclose && intervalOf(policy, status.compliant) === 'watch' && showsObjects(text);
   const relatedObjects = [];
   for (const entry of status.relatedObjects ?? []) {
     const live = wantsObjects ? await liveObjectOf(cluster, entry).catch(() => undefined) : undefined;

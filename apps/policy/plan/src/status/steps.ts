@@ -13,6 +13,8 @@ export interface StatusStep {
   event?: { message: string; lastTimestamp: string };
   /** A condition of the whole policy changed. */
   policyWide?: boolean;
+  /** The step before, which is outdated already and gets no write. Its history entry and its events go with this one. */
+  passed?: StatusStep;
 }
 
 const HISTORY_LENGTH = 10;
@@ -115,7 +117,18 @@ export async function statusSteps(policyInput: PolicyInput, evaluation: Evaluati
       !failed && relatedObjects.some(({ tracking }) => tracking === 'Dropped') ? stored.pruning : undefined,
   });
   const policyWide = evaluation.policyWide && !sameJson(details, stored.compliancyDetails);
-  return steps.length > 0 || statusDiffers(final.status, stored) ? [...steps, { ...final, policyWide }] : [];
+  let last: StatusStep = { ...final, policyWide };
+  if (evaluation.settled) {
+    const { conditions, relatedObjects } = evaluation.settled;
+    const compliancyDetails = conditions.map(({ last }, index) =>
+      detailOf(policyInput, last, details[index]),
+    );
+    last = {
+      ...(await stepTo(reporting, final.status, { compliancyDetails, relatedObjects })),
+      passed: last,
+    };
+  }
+  return steps.length > 0 || statusDiffers(last.status, stored) ? [...steps, last] : [];
 }
 
 /** The status of a policy that is being deleted, and whose objects are not all gone. */

@@ -1,5 +1,6 @@
 import { type Unstructured, fieldPath, isTerminating } from '@tessera/objects';
 import { causeOf, identityOf } from '../cluster/access';
+import { compare, conflictBetween } from '../compare/candidate';
 import { Outdated, type Verdict, judge, withoutStatus } from '../compare/verdict';
 import type { Context, Enforcement } from '../context';
 import { type Contest, EXISTENCE } from '../enforce/contest';
@@ -110,6 +111,13 @@ function revertedFields({ live, verdict }: Case, enforcement: Enforcement): Cont
   }));
 }
 
+/** Whether the object that an update returned matches, as far as that shows without asking the server. */
+function isRepaired({ definition, template }: Target, stored: Unstructured): boolean {
+  if (conflictBetween(definition, stored)) return false;
+  const { settled, statusMatches } = compare(definition, stored, template);
+  return settled && statusMatches;
+}
+
 async function enforce(
   found: Case,
   enforcement: Enforcement,
@@ -138,12 +146,17 @@ async function enforce(
   const { createdByPolicy, uid } = properties;
   const diff = before?.contest ? before.properties?.diff : properties.diff;
   const { tracking, replaced } = notes;
-  return (
-    pacing.contested({ tracking, properties: { createdByPolicy, uid, diff }, recreating, replaced }) ?? {
-      ...resultOf(target, outcomes, { ...notes, properties, recreating }),
-      retry: !marked,
-    }
-  );
+  const contested = pacing.contested({
+    tracking,
+    properties: { createdByPolicy, uid, diff },
+    recreating,
+    replaced,
+  });
+  if (contested) return contested;
+  const result = { ...resultOf(target, outcomes, { ...notes, properties, recreating }), retry: !marked };
+  if (!outcomes.includes(UPDATED) || uid !== live.metadata.uid || !isRepaired(target, current)) return result;
+  const next = resultOf(target, [FOUND], { ...notes, properties, recreating, dryRun: undefined });
+  return { ...result, repaired: { object: current, result: next } };
 }
 
 /** A wanted object that is there. */
@@ -160,12 +173,15 @@ export async function handleExisting(
   const pacing = enforcement && new Pacing(context, enforcement, target);
 
   const mayWrite = pacing?.mayWrite() ?? false;
+  const matchedPlainly = before?.reason === FOUND.reason && !before.properties?.matchesAfterDryRun;
+  const repairs = mayWrite && sameSpec && matchedPlainly && remedyFor(target, 'Different') === 'update';
   const done = context.comparing?.(target.kind, target);
   const verdict = await judge(
     context,
     target,
     live,
     (result) => mayWrite && !!remedyFor(target, result),
+    repairs ? enforcement?.writes : undefined,
   ).finally(done);
   const provenance = { createdByPolicy: wasCreatedBy(policy, live, before), uid: live.metadata.uid };
   const standing = {

@@ -1,3 +1,4 @@
+import type { Unstructured } from '@tessera/objects';
 import type { Outcome } from '../outcome';
 import type { RelatedObject } from '../api/schema';
 import { type Target, referenceTo } from './target';
@@ -12,6 +13,8 @@ export interface TargetResult {
   related: RelatedObject[];
   /** Evaluate again soon, although nothing failed. */
   retry?: boolean;
+  /** Set if an update put the object right: what the server stored, and what the next look at that would find. */
+  repaired?: { object: Unstructured; result: TargetResult };
 }
 
 export type Notes = Partial<Omit<RelatedObject, 'object' | 'compliant' | 'reason'>>;
