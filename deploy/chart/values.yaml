@@ -35,11 +35,26 @@ defaults:
   podDisruptionBudget:
     enabled: true
     maxUnavailable: 1
+  # docs/scaling.md says which target suits which controller. While this is enabled, `replicas` is ignored.
   autoscaling:
     enabled: false
     minReplicas: 1
     maxReplicas: 4
+    # Each target is a mean over the replicas, and 0 turns it off. Percentages are of resources.requests.
     targetCPUUtilizationPercentage: 300
+    targetMemoryUtilizationPercentage: 0
+    # Keys that stay in the queue. It needs a metrics adapter that serves tessera_queue_backlog for pods.
+    targetQueueBacklog: 0
+    # More entries for the HorizontalPodAutoscaler's spec.metrics, such as External ones.
+    extraMetrics: []
+    # Its spec.behavior. Every change of replicas moves keys, and a new replica is busy while it fills its caches.
+    behavior:
+      scaleUp:
+        stabilizationWindowSeconds: 120
+        policies: [{ type: Pods, value: 2, periodSeconds: 120 }]
+      scaleDown:
+        stabilizationWindowSeconds: 900
+        policies: [{ type: Pods, value: 1, periodSeconds: 300 }]
   networkPolicy:
     # Lets in only scrapes, and calls to the webhook.
     enabled: false

@@ -35,28 +35,9 @@ spec:
     matchLabels:
       app.kubernetes.io/name: {{ $name }}
 {{- end }}
-{{- with $values.autoscaling }}
-{{- if .enabled }}
-{{- if gt (int .minReplicas) (int .maxReplicas) }}
-  {{- fail (printf "controllers.%s.autoscaling.minReplicas must not be above maxReplicas" $app) }}
-{{- end }}
-{{- if not (or (dig "requests" "cpu" "" $values.resources) (dig "limits" "cpu" "" $values.resources)) }}
-  {{- fail (printf "controllers.%s.resources.requests.cpu is required for autoscaling" $app) }}
-{{- end }}
+{{- if $values.autoscaling.enabled }}
 ---
-apiVersion: autoscaling/v2
-kind: HorizontalPodAutoscaler
-metadata: {{- $metadata }}
-spec:
-  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: {{ $name }} }
-  minReplicas: {{ int .minReplicas }}
-  maxReplicas: {{ int .maxReplicas }}
-  metrics:
-    - type: Resource
-      resource:
-        name: cpu
-        target: { type: Utilization, averageUtilization: {{ int .targetCPUUtilizationPercentage }} }
-{{- end }}
+{{ include "tessera.autoscaler" $wiring }}
 {{- end }}
 ---
 apiVersion: v1

@@ -33,13 +33,23 @@ const legacyFrontend = {
   spec: { envName: 'none', title: 'Legacy', deploymentRepo: '', frontend: { paths: [] }, disabled: true },
 };
 
+const autoscaling = {
+  enabled: true,
+  targetMemoryUtilizationPercentage: 200,
+  targetQueueBacklog: 50,
+  extraMetrics: [
+    { type: 'External', external: { metric: { name: 'releases' }, target: { type: 'Value', value: '5' } } },
+  ],
+  behavior: { scaleDown: { stabilizationWindowSeconds: 1800 } },
+};
+
 const everything = (defaults = {}) => ({
   defaults: { networkPolicy: { enabled: true, restrictEgress: true }, ...defaults },
   controllers: {
     ...Object.fromEntries(APPS.map((app) => [app, { enabled: true }])),
     namespaces: ALL_SEVEN.namespaces,
     consul: { ...ALL_SEVEN.consul, address: cluster.consul.url, token: { name: 'consul' } },
-    jobs: { autoscaling: { enabled: true } },
+    jobs: { autoscaling },
   },
   s3: { existingSecret: 's3', bucket: 'assets-$(HOME)', region: 'us-east-1', pushPort: 80 },
   nats: { bundled: { networkPolicy: { enabled: true } } },
@@ -96,6 +106,18 @@ describe('one release', () => {
 
   test("fits in half of Helm's 1 MiB Secret", async () => {
     expect((await secret('sh.helm.release.v1.tessera.v1')).release.length).toBeLessThan(512 * 1024);
+  });
+
+  test('has an autoscaler with every kind of target', async () => {
+    expect((await get('autoscaling/v2', 'HorizontalPodAutoscaler', 'tessera-jobs')).spec).toMatchObject({
+      metrics: [
+        { resource: { name: 'cpu', target: { averageUtilization: 300 } } },
+        { resource: { name: 'memory', target: { averageUtilization: 200 } } },
+        { pods: { metric: { name: 'tessera_queue_backlog' }, target: { averageValue: '50' } } },
+        ...autoscaling.extraMetrics,
+      ],
+      behavior: { scaleDown: { stabilizationWindowSeconds: 1800, policies: [{ type: 'Pods', value: 1 }] } },
+    });
   });
 
   test('has pods that the restricted Pod Security level admits', async () => {

@@ -34,9 +34,9 @@ test('the bundled NATS is of a supported series', async () => {
   expect(await helm(['template', 'tessera', CHART], { values: {} })).toMatch(/image: .*\/nats:2\.14\b/);
 });
 
-test('by default there is nothing of namespaces and consul', async () => {
+test('by default there is no autoscaler, and nothing of namespaces and consul', async () => {
   const objects = await inventory({});
-  expect(objects.filter((object) => /namespaces|consul/.test(object))).toEqual([]);
+  expect(objects.filter((object) => /Autoscaler|namespaces|consul/.test(object))).toEqual([]);
   expect(objects).toEqual(
     expect.arrayContaining(
       ['ingress-config', 'jobs', 'policy', 'readiness', 'workloads'].map(
@@ -225,6 +225,34 @@ test.each([
   },
 );
 
+test('every controller can have an autoscaler, which alone sets its replicas', async () => {
+  const { find, names } = await render({
+    defaults: { autoscaling: { enabled: true } },
+    controllers: ALL_SEVEN,
+  });
+  expect(names('HorizontalPodAutoscaler')).toHaveLength(APPS.length);
+  for (const name of names('HorizontalPodAutoscaler')) {
+    expect(find('HorizontalPodAutoscaler', name).spec).toMatchObject({
+      scaleTargetRef: { name },
+      metrics: [{ resource: { name: 'cpu', target: { averageUtilization: 300 } } }],
+      behavior: { scaleDown: { stabilizationWindowSeconds: 900 } },
+    });
+    expect(find('Deployment', name).spec).not.toHaveProperty('replicas');
+    expect(find('PodDisruptionBudget', name).spec.maxUnavailable).toBe(1);
+  }
+});
+
+test('an autoscaler needs no more than its bounds and a target for CPU', async () => {
+  const absent = {
+    targetMemoryUtilizationPercentage: null,
+    targetQueueBacklog: null,
+    extraMetrics: null,
+    behavior: null,
+  };
+  const { find } = await render({ only: ['jobs'], defaults: { autoscaling: { enabled: true, ...absent } } });
+  expect(find('HorizontalPodAutoscaler', 'tessera-jobs').spec.metrics).toHaveLength(1);
+});
+
 test.concurrent.each([
   ['controllers.wokloads', { enabled: true }, /\/controllers.*wokloads/],
   ['controllers.jobs.replicas', -1, '/controllers/jobs/replicas'],
@@ -244,6 +272,7 @@ test.concurrent.each([
     { enabled: true, minReplicas: 9 },
     'controllers.jobs.autoscaling.minReplicas',
   ],
+  ['controllers.jobs.autoscaling', { enabled: true, targetCPUUtilizationPercentage: 0 }, 'needs a target'],
   ['controllers.jobs.resources.limits.memory', '512m', '/controllers/jobs/resources/limits/memory'],
   ['controllers.jobs.resources.limits.memory', 512, 'controllers.jobs.resources.limits.memory'],
   ['controllers.jobs.resources.requests.memory', '2Gi', 'controllers.jobs.resources.requests.memory'],

@@ -52,7 +52,12 @@ const sections = {
     enabled: z.boolean(),
     minReplicas: z.int().min(1),
     maxReplicas: z.int().min(1),
-    targetCPUUtilizationPercentage: z.int().min(1),
+    targetCPUUtilizationPercentage: z.int().min(0),
+    // Optional, as `helm upgrade --reuse-values` brings the defaults of a chart that may lack them.
+    targetMemoryUtilizationPercentage: z.int().min(0).optional(),
+    targetQueueBacklog: z.int().min(0).optional(),
+    extraMetrics: z.array(passedOn).optional(),
+    behavior: z.strictObject({ scaleUp: passedOn, scaleDown: passedOn }).partial().optional(),
   }),
   networkPolicy: z.strictObject({
     enabled: z.boolean(),
