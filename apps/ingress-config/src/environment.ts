@@ -63,7 +63,7 @@ export const environmentDeclaration = declare({
   publishes: [ConfigPublished],
   announces: ({ status: { config } = {} }) =>
     config?.hash ? [announce(ConfigPublished, { hash: config.hash }, config.namespaces)] : [],
-  owns: [{ source: configMaps, debounce }, { source: proxyIngresses }],
+  owns: [{ source: configMaps, debounce, split: 'byLabel' }, { source: proxyIngresses }],
   watches: [
     historyWatch,
     watch({

@@ -73,7 +73,12 @@ export const frontendDeclaration = declare({
   publishes: [ReleasePublished],
   announces: announceRelease,
   shardBy: ({ spec }) => spec?.envName ?? '',
-  owns: [{ source: ingresses }, { source: httpRoutes }, { source: revisions }],
+  outline: ({ spec, status }) => ({
+    spec: { envName: spec?.envName },
+    status: { environment: status?.environment },
+  }),
+  // A Frontend can move to another environment, and so to another replica, which a label would not follow.
+  owns: [ingresses, httpRoutes, revisions].map((source) => ({ source, split: 'byOutline' })),
   watches: [
     ...proofWatches,
     watch({

@@ -58,9 +58,14 @@ export const declaration = declare({
     intentChanged(before, after) || rerunOf(before) !== rerunOf(after) || ownStatusChanged(before, after),
   conditions: frontendConditions.jobs,
   statusFields: ['jobs'],
+  outline: () => ({}),
   owns: [
-    { source: jobs, changed: (before, after) => !sameJson(outcomeOf(before), outcomeOf(after)) },
-    { source: jobSecrets },
+    {
+      source: jobs,
+      split: 'byLabel',
+      changed: (before, after) => !sameJson(outcomeOf(before), outcomeOf(after)),
+    },
+    { source: jobSecrets, split: 'byLabel' },
   ],
   watches: [environmentWatch, rolloutWatch],
   follows: followedKinds,

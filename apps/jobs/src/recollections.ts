@@ -1,4 +1,5 @@
 import { type CachedFrontend, type CachedJob, type JobRecords, jobs } from '@tessera/jobs-plan';
+import { isOutline } from '@tessera/kube';
 import { keyOf, sameJson } from '@tessera/objects';
 import { type Watch, watch } from '@tessera/runtime';
 import { frontends } from './declaration';
@@ -13,30 +14,20 @@ export class Recollections {
   /** By the Frontend's key. `records` stand in for its status for as long as that is `stored`. */
   readonly #unsaved = new Map<string, { uid?: string; stored?: JobRecords; records?: JobRecords }>();
 
-  /** They wake nothing. Every replica keeps up with all Jobs, since any Frontend may become its own. */
-  readonly watches: Watch[] = [
-    watch({
-      source: jobs,
-      keys: (job, caches) => {
-        const { namespace, name, ownerReferences = [] } = job.metadata;
-        for (const reference of ownerReferences) {
-          const owner = caches.of(frontends).get({ namespace, name: reference.name });
-          if (owner?.metadata.uid !== reference.uid) continue;
-          const key = keyOf(owner.metadata);
-          this.#lastSeen.set(key, (this.#lastSeen.get(key) ?? new Map<string, CachedJob>()).set(name, job));
-        }
-        return [];
-      },
-    }),
-    watch({
-      source: frontends,
-      changed: () => false,
-      keys: ({ metadata }, caches) => {
-        if (!caches.of(frontends).get(metadata)) this.#lastSeen.delete(keyOf(metadata));
-        return [];
-      },
-    }),
-  ];
+  /** It wakes nothing. */
+  readonly watch: Watch = watch({
+    source: jobs,
+    keys: (job, caches) => {
+      const { namespace, name, ownerReferences = [] } = job.metadata;
+      for (const reference of ownerReferences) {
+        const owner = caches.of(frontends).get({ namespace, name: reference.name });
+        if (owner?.metadata.uid !== reference.uid || isOutline(job)) continue;
+        const key = keyOf(owner.metadata);
+        this.#lastSeen.set(key, (this.#lastSeen.get(key) ?? new Map<string, CachedJob>()).set(name, job));
+      }
+      return [];
+    },
+  });
 
   lastSeen({ metadata }: CachedFrontend): CachedJob[] {
     return [...(this.#lastSeen.get(keyOf(metadata))?.values() ?? [])];
@@ -51,11 +42,12 @@ export class Recollections {
   }
 
   remember({ metadata, status }: CachedFrontend, records: JobRecords | undefined): void {
-    if (sameJson(records, status?.jobs)) this.forget(keyOf(metadata));
+    if (sameJson(records, status?.jobs)) this.#unsaved.delete(keyOf(metadata));
     else this.#unsaved.set(keyOf(metadata), { uid: metadata.uid, stored: status?.jobs, records });
   }
 
   forget(key: string): void {
     this.#unsaved.delete(key);
+    this.#lastSeen.delete(key);
   }
 }

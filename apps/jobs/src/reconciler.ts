@@ -39,7 +39,7 @@ export function jobsReconciler(ownS3: S3Result): Reconciler<CachedFrontend, Owne
   const recollections = new Recollections();
   return {
     ...declaration,
-    watches: [...(declaration.watches ?? []), ...recollections.watches],
+    watches: [...(declaration.watches ?? []), recollections.watch],
     forget: (key) => recollections.forget(key),
     async reconcile(frontend, context) {
       const environment = environmentOf(context.caches, frontend);

@@ -47,7 +47,13 @@ export const frontendDeclaration = declare({
   conditions: frontendConditions.workloads,
   statusFields: ['ready', 'deployments', 'observedGeneration', 'rollout'],
   finalizer: frontendFinalizer,
-  owns: [{ source: deployments }, { source: services }, { source: monitors, ownerKey: sharedMonitorOwner }],
+  outline: () => ({}),
+  owns: [
+    { source: deployments, split: 'byLabel' },
+    { source: services, split: 'byLabel' },
+    // In the shared namespace, a Frontend reads those of its namesakes.
+    { source: monitors, ownerKey: sharedMonitorOwner, split: 'byOutline' },
+  ],
   watches: frontendWatches,
   follows: followedKinds,
   publishes: [RolloutCompleted, ReleaseFailed],

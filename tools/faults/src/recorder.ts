@@ -121,7 +121,7 @@ export class Recorder {
   #noteLease(request: Request): void {
     const { app, replica, at, code, verb, body } = request;
     if (!app || code >= 300 || !isWrite(request)) return;
-    const split = (body as Partial<Live> | undefined)?.metadata?.annotations?.['tessera.dev/members'];
+    const split = (body as Partial<Live> | undefined)?.metadata?.annotations?.['tessera.dev/bucket-members'];
     if (verb === 'delete' || code === 201 || split !== this.#splits.get(replica))
       this.handovers.push({ app, at });
     if (verb !== 'delete') this.#splits.set(replica, split);

@@ -1,5 +1,5 @@
 import { RECORD_ANNOTATION, parseRecord } from '@tessera/apply';
-import { canonicalJson, conditionsOf, statusOf } from '@tessera/objects';
+import { BUCKET_LABEL, canonicalJson, conditionsOf, statusOf } from '@tessera/objects';
 import type { Live } from '@tessera/testing';
 import type { Case } from './case';
 import { isReconciled } from './checker/tiles';
@@ -11,11 +11,12 @@ export const UID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 const HASH = /\b[0-9a-f]{32}(?:[0-9a-f]{32})?\b/g;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 
-/** These tell the way that was taken, or were drawn by the server. */
+/** These tell the way that was taken, follow from the case's name, or were drawn by the server. */
 const INCIDENTAL = new Set([
   'deployment.kubernetes.io/revision',
   'clusterIP',
   'clusterIPs',
+  BUCKET_LABEL,
   'history',
   'diff',
   // Saved hub templates, which name the case in base64.

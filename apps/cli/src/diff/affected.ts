@@ -2,6 +2,7 @@
 import { frontendOperator } from '@tessera/frontend-api';
 import {
   APPLIED_ANNOTATION,
+  BUCKET_LABEL,
   type FieldSet,
   type KubeObject,
   RECORD_ANNOTATION,
@@ -47,7 +48,8 @@ export function affectedPart(
   const owned = managedFields
     ?.filter((entry) => [manager, frontendOperator.manager].includes(entry.manager) && !entry.subresource)
     .reduce<FieldSet>((fields, entry) => union(fields, entry.fieldsV1 ?? {}), retired);
-  const { name, namespace, labels, ownerReferences } = metadata;
+  const { name, namespace, ownerReferences } = metadata;
+  const { [BUCKET_LABEL]: bucket, ...labels } = metadata.labels ?? {};
   const object = { ...content, metadata: { name, namespace, labels, annotations, ownerReferences } };
   return part(object, body, owned ?? 'all', managedFields !== undefined) as KubeObject;
 }

@@ -4,6 +4,7 @@ import {
   APPLIED_ANNOTATION,
   type FieldSet,
   type KubeObject,
+  type Labels,
   type Step,
   type Stored,
   appliedFields,
@@ -13,6 +14,7 @@ import {
   substitutesIn,
   typeOf,
 } from '@tessera/objects';
+import { filed } from './filing';
 import { hashOf, withRecord } from './marks';
 import { keptFields, retiredIn, valueAt } from './retired';
 import { type Writer, isDenial } from '../writer';
@@ -26,6 +28,7 @@ export async function bringTo(
   body: KubeObject,
   earlier: FieldSet,
   step: ApplyStep,
+  filing?: Labels,
 ): Promise<Stored> {
   const { kind, handOver } = step;
   const live = await claimRetired(writer, found, earlier, step);
@@ -34,7 +37,7 @@ export async function bringTo(
     const field = handOver.reduceRight((inner, key) => ({ [key]: inner }), valueAt(live, handOver)) as object;
     await writer.apply(kind, live, { ...bare(step), ...field }, { exact: true, managerSuffix: 'handover' });
   }
-  const recorded = withRecord(body, earlier);
+  const recorded = filed(withRecord(body, earlier), filing);
   return writer.apply(kind, live, recorded).catch(async (error: unknown) => {
     const wasPutBack = !holdsAnnotation(appliedFields(found, writer.manager), APPLIED_ANNOTATION);
     if (!isInvalid(error) || (hashOf(found) !== hashOf(body) && !(wasPutBack && hashOf(found)))) throw error;

@@ -1,4 +1,4 @@
-import type { Change, Kind, KubeObject, ObjectName, Stored } from '@tessera/objects';
+import type { Change, Kind, KubeObject, Labels, ObjectName, Stored } from '@tessera/objects';
 import { type Conflict, Contests, type Turn } from '../contest';
 import type { Writer } from '../writer';
 
@@ -7,6 +7,11 @@ export interface Inventory {
   /** Everything of the owner's that the caches hold. */
   owned(): { kind: Kind; object: Stored }[];
   serves(kind: Kind): boolean;
+  /**
+   * Labels that go out with every write of this kind, beside the plan. Their absence calls for no write, but another
+   * value hides the object from the caches, and is put right.
+   */
+  filing?(kind: Kind): Labels | undefined;
   /** The caches select by label, so a miss may be a stranger's object, or ours with a label stripped. */
   cached(kind: Kind, name: ObjectName): Stored | undefined;
   /** Finds the object whoever's it is, and wakes the owner when it changes. */

@@ -4,6 +4,7 @@ import {
   type Change,
   type FieldSet,
   type KubeObject,
+  type Labels,
   type ObjectName,
   type OwnerReference,
   RECORD_ANNOTATION,
@@ -33,6 +34,7 @@ import {
 import { type ApplyStep, bringTo } from './bring-to';
 import { type Conflict, conflictOver } from '../contest';
 import type { ConvergeMemory, Convergence, Remembered } from './convergence';
+import { filed, isMisfiled } from './filing';
 import { hashOf, isApplied, reclaimedReferences, recordTextOf, withAppliedHash, withRecord } from './marks';
 import { earlierFields, retiredFields, valueAt } from './retired';
 import { type JsonPatch, StaleError } from '../writer';
@@ -62,6 +64,7 @@ export class StepRun {
   readonly #target: Target;
   readonly #id: string;
   readonly #remembered: Remembered;
+  readonly #filing: Labels | undefined;
 
   constructor(
     step: Step,
@@ -70,6 +73,7 @@ export class StepRun {
     this.#target = { kind: step.kind, name: nameOnly(targetOf(step)) };
     this.#id = idOf(this.#target);
     this.#remembered = run.memory.of(this.#id);
+    this.#filing = run.inventory.filing?.(step.kind);
   }
 
   /** An object that is held back is not written, but it does get its owner back. */
@@ -108,6 +112,7 @@ export class StepRun {
     }
     if (isTerminating(live)) return { kind, name, result: 'waiting' };
     if (!this.#isOurs(live) && !this.#isSettled(live, body)) return this.#reclaim(live, body, step);
+    if (isMisfiled(live, this.#filing)) await this.#refile(live);
     return step.action === 'apply'
       ? this.#apply(live, body, step)
       : this.#leaveOrReplace(live, body, step, cached);
@@ -118,7 +123,8 @@ export class StepRun {
     const { written } = this.#remembered;
     if (!this.#isDue(this.#id, body, { object: describe(body) }))
       return written ? this.#unchanged(written) : { ...this.#target, result: 'waiting' };
-    const object = await this.#write(body, () => this.run.writer.create(this.#target.kind, withRecord(body)));
+    const sent = filed(withRecord(body), this.#filing);
+    const object = await this.#write(body, () => this.run.writer.create(this.#target.kind, sent));
     return object && { ...this.#target, result: 'created', object };
   }
 
@@ -165,7 +171,7 @@ export class StepRun {
       const isStale = references && references.length <= (live.metadata.ownerReferences?.length ?? 0);
       const owned = isStale ? await this.#reown(live, references, body) : live;
       const taken = inherited ? await writer.takeOver(step.kind, owned, predecessors) : owned;
-      return bringTo(writer, taken, body, earlier(), step);
+      return bringTo(writer, taken, body, earlier(), step, this.#filing);
     });
     return { ...this.#target, result: 'configured', object };
   }
@@ -231,6 +237,15 @@ export class StepRun {
     throw new StaleError(`${describe(live)} has its owner again`);
   }
 
+  /** Throws, so that the planner runs again with the object in its cache, unless the repair has to wait. */
+  async #refile(live: Stored): Promise<void> {
+    const [id, wanted] = [`filing of ${this.#id}`, filed(live, this.#filing)];
+    if (!this.#isDue(id, live, { object: describe(live), field: 'metadata.labels' })) return;
+    await this.run.writer.patch(this.#target.kind, live, relabel(live, wanted));
+    this.run.memory.contests.wrote(id, hashOf(live) ?? '');
+    throw new StaleError(`${describe(live)} has its label again`);
+  }
+
   #reown(live: Stored, references: OwnerReference[], body: KubeObject): Promise<Stored> {
     return this.run.writer.patch(this.#target.kind, live, [
       { op: 'add', path: '/metadata/ownerReferences', value: references },
@@ -287,7 +302,8 @@ export class StepRun {
       written: memory.contests.isContested(this.#id) ? object : undefined,
     });
     // No cache may show it, and the next run would try to create it.
-    if (!hasLabels(object, body)) await inventory.lookUp(this.#target.kind, this.#target.name);
+    if (!hasLabels(object, body) || isMisfiled(object, this.#filing))
+      await inventory.lookUp(this.#target.kind, this.#target.name);
     return object;
   }
 

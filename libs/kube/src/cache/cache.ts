@@ -7,8 +7,10 @@ import {
 } from '@tessera/objects';
 import type { Client } from '../client/client';
 import { Discovery } from '../client/discovery';
-import { Informer, type InformerOptions, reaches } from './informer';
-import { type Source, covers, sourceId } from './source';
+import { Informer, type InformerOptions } from './informer';
+import type { Part } from './part';
+import { type Source, sourceId } from './source';
+import { reaches } from './versions';
 
 /** Which CRDs exist, and nothing more about them. */
 export const DEFINITIONS: Source = {
@@ -26,7 +28,8 @@ export interface CacheOptions extends InformerOptions {
 export class Cache {
   readonly discovery: Discovery;
   readonly definitions: Informer;
-  readonly #entries = new Map<string, { informer: Informer; users: number }>();
+  /** By `sourceId`; for a part of a source, by the source itself. */
+  readonly #entries = new Map<string | Source, { informer: Informer; users: number }>();
   readonly #byKind = new Map<string, Set<Informer>>();
   readonly #deletedDefinitions = new Set<string>();
 
@@ -54,14 +57,17 @@ export class Cache {
     });
   }
 
-  /** Starts the source's informer unless it runs already. Sources that differ only in `trim` share the first one's. */
-  acquire<T extends KubeObject>(source: Source<T>): Informer<T> {
-    const id = sourceId(source);
+  /**
+   * Starts the source's informer unless it runs already. Sources that differ only in `trim` share the first one's.
+   * One that keeps only a `part` is shared by those who pass this very source object later, and by nobody else.
+   */
+  acquire<T extends KubeObject>(source: Source<T>, part?: Part<T>): Informer<T> {
+    const id = part ? source : this.#idOf(source);
     let entry = this.#entries.get(id);
     if (!entry) {
       const kind = resourceName(source.kind);
       const options = { ...this.options, mayHaveGone: () => this.#deletedDefinitions.has(kind) };
-      entry = { informer: new Informer<KubeObject>(this.client, source, options).start(), users: 0 };
+      entry = { informer: new Informer<KubeObject>(this.client, source, options, part).start(), users: 0 };
       if (source.kind !== DEFINITIONS.kind && this.definitions.get({ name: kind }))
         entry.informer.expectServed();
       this.#entries.set(id, entry);
@@ -73,7 +79,7 @@ export class Cache {
 
   /** Undoes one `acquire`. The last user stops the watch. */
   release(source: Source): void {
-    const id = sourceId(source);
+    const id = this.#idOf(source);
     const entry = this.#entries.get(id);
     if (!entry || --entry.users > 0) return;
     entry.informer.stop();
@@ -105,6 +111,10 @@ export class Cache {
     this.#byKind.clear();
   }
 
+  #idOf(source: Source): string | Source {
+    return this.#entries.has(source) ? source : sourceId(source);
+  }
+
   async #all(
     kind: Kind,
     object: Stored,
@@ -112,7 +122,7 @@ export class Cache {
     condition: (informer: Informer) => boolean,
   ): Promise<boolean> {
     const waits = [...(this.#byKind.get(resourceName(kind)) ?? [])]
-      .filter((informer) => covers(informer.source, object))
+      .filter((informer) => informer.covers(object))
       .map((informer) => informer.until(() => !informer.served || condition(informer), timeoutMs));
     return (await Promise.all(waits)).every(Boolean);
   }

@@ -10,8 +10,11 @@ import {
 } from '@tessera/objects';
 import type { Client } from '../client/client';
 import { ApiError, UnreadableEventError, hasCode } from '../client/errors';
+import { Gaps } from './gaps';
+import { type Part, isOutline, outlineIn } from './part';
 import { shareFieldSets } from './shared-fields';
-import type { Source } from './source';
+import { type Source, covers } from './source';
+import { reaches } from './versions';
 
 /** No `before`: added. No `after`: deleted. An object that was deleted and made again arrives as both, in turn. */
 export type ChangeListener<T extends KubeObject> = (
@@ -43,12 +46,10 @@ const FAILURES_BEFORE_LIST = 5;
 const TRIAL_WATCH_SECONDS = 2;
 const MIN_STALE_MS = 5000;
 
-/** Whether resourceVersion `a` is `b` or later. They are decimal numbers that grow within one kind. */
-export function reaches(a: string, b: string): boolean {
-  return a.length === b.length ? a >= b : a.length > b.length;
-}
-
-/** Keeps a copy of a source current, by list and watch, through any failure of the connection or the server. */
+/**
+ * Keeps a copy of a source current, by list and watch, through any failure of the connection or the server.
+ * With a `part`, it keeps only that. No listener is told of what comes or goes because the part has changed.
+ */
 export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   /** False while the server does not know the kind. */
   served = true;
@@ -56,10 +57,13 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   error: unknown;
   /** When a list, an event or the orderly end of a watch last showed the copy current, by `performance.now()`. */
   lastContact = performance.now();
+  /** How often it has listed what it used to leave out. */
+  fills = 0;
 
   readonly #store = new Store<T>((error) => this.options.onError?.(this.source, error));
   readonly #listeners = new Set<ChangeListener<T>>();
   readonly #observers = new Set<() => void>();
+  readonly #gaps: Gaps;
   #state: State = { step: 'list' };
   #interrupt = new AbortController();
   #version = '0';
@@ -73,7 +77,10 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     private readonly client: Client,
     readonly source: Source<T>,
     private readonly options: InformerOptions = {},
-  ) {}
+    private readonly part?: Part<T>,
+  ) {
+    this.#gaps = new Gaps(part?.leftOut);
+  }
 
   /** True once the copy is complete, and false again during a `relist`. */
   get synced(): boolean {
@@ -107,13 +114,48 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     return reaches(this.#version, resourceVersion);
   }
 
+  /** Whether the watch brings this version of an object. */
+  covers(object: KubeObject): boolean {
+    return covers(this.source, object) && !this.#gaps.excludes(object);
+  }
+
+  /** Whether the objects with this value of the part's label are left out, or have yet to be listed. */
+  lacks(value: string): boolean {
+    return this.served && this.#gaps.lacks(value);
+  }
+
+  /** Lets go of what has left the part, and lists what the watch used to leave out. Outlines stay outlines. */
+  repart(): void {
+    const { part } = this;
+    if (!part) return;
+    const isOutdated = this.#gaps.open() || this.#gaps.toFill().length > 0;
+    for (const object of this.list()) {
+      if (this.#gaps.excludes(object)) this.#store.delete(object.metadata);
+      else if (!isOutline(object)) this.#store.set(this.#contain(() => outlineIn(part, object)) ?? object);
+    }
+    if (isOutdated && this.#state.step === 'watch') this.#interrupt.abort();
+  }
+
+  /** A live list of whole objects, in the form in which they are cached. */
+  async fetch(scope: Pick<Source, 'namespace' | 'name'>): Promise<Stored<T>[]> {
+    const trim = (object: Stored<T>): Stored<T> => this.#compact(object);
+    return (await this.client.list({ ...this.source, ...scope, trim })).items;
+  }
+
+  /** Puts a whole object in the place of its outline, if that is of the same version, until it next changes. */
+  fillIn(whole: Stored<T>): void {
+    const cached = this.get(whole.metadata);
+    if (cached && isOutline(cached) && cached.metadata.resourceVersion === whole.metadata.resourceVersion)
+      this.#store.set(whole);
+  }
+
   /** Returns the function that removes the listener. */
   onChange(listener: ChangeListener<T>): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
-  /** Like `onChange`, but also called when `synced`, `served`, `stale` or `error` may have changed. */
+  /** Like `onChange`, but also called when `synced`, `served`, `stale`, `error` or `fills` may have changed. */
   onProgress(observer: () => void): () => void {
     this.#observers.add(observer);
     return () => this.#observers.delete(observer);
@@ -163,6 +205,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   }
 
   async #run(): Promise<void> {
+    if (this.part) await this.part.known;
     while (!this.#stopped) {
       const { signal } = (this.#interrupt = new AbortController());
       try {
@@ -179,33 +222,54 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
       case 'list':
         return this.#list(signal);
       case 'watch':
-        return this.#watch(signal);
+        return this.#gaps.toFill().length > 0 ? this.#fill(signal) : this.#watch(signal);
       case 'absent':
         return new Promise((resolve) => signal.addEventListener('abort', () => resolve({ step: 'list' })));
     }
   }
 
   async #list(signal: AbortSignal): Promise<State> {
-    const listed = await this.client.list(this.#compactSource(), signal).catch((error: unknown) => {
+    const leftOut = this.#gaps.unwanted();
+    const source = this.#gaps.without(this.#compactSource(), leftOut);
+    const listed = await this.client.list(source, signal).catch((error: unknown) => {
       if (hasCode(error, 404) && this.#mayBeAbsent() && --this.#listsLeft <= 0) return undefined;
       throw error;
     });
     signal.throwIfAborted();
+    if (this.#gaps.toFill().length > 0) this.fills++;
+    this.#gaps.listedWithout(leftOut);
     const items = listed?.items ?? [];
     const present = new Set(items.map(({ metadata }) => keyOf(metadata)));
     for (const { metadata } of this.list()) if (!present.has(keyOf(metadata))) this.#remove(metadata);
     for (const item of items) this.#put(item);
+    // The part may have changed since the first page.
+    this.repart();
     this.served = listed !== undefined;
     this.#synced = true;
     this.#heard(listed?.resourceVersion);
     return { step: listed ? 'watch' : 'absent' };
   }
 
+  async #fill(signal: AbortSignal): Promise<State> {
+    const values = this.#gaps.toFill();
+    const listed = await this.client.list(this.#gaps.only(this.#compactSource(), values), signal);
+    signal.throwIfAborted();
+    this.#gaps.filled(values, listed.resourceVersion);
+    for (const item of listed.items) this.#store.set(item);
+    this.fills++;
+    this.#progress();
+    return { step: 'watch' };
+  }
+
   #compactSource(): Source<T> {
-    const { source } = this;
+    const { source, part } = this;
     const trim = (object: Stored<T>): Stored<T> =>
-      this.#contain(() => shareFieldSets(source.trim?.(object) ?? object)) ?? object;
+      (part && this.#contain(() => outlineIn(part, object))) ?? this.#compact(object);
     return { ...source, trim };
+  }
+
+  #compact(object: Stored<T>): Stored<T> {
+    return this.#contain(() => shareFieldSets(this.source.trim?.(object) ?? object)) ?? object;
   }
 
   #mayBeAbsent(): boolean {
@@ -217,7 +281,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     let opened = Infinity;
     const lasted = (): boolean => performance.now() - opened >= 500;
     const seconds = Math.max(1, Math.round(this.#watchSeconds * (1 + Math.random() / 2)));
-    const events = this.client.watch(this.#compactSource(), {
+    const events = this.client.watch(this.#gaps.without(this.#compactSource()), {
       resourceVersion: this.#version,
       timeoutSeconds: this.#failingSince === undefined ? seconds : Math.min(seconds, TRIAL_WATCH_SECONDS),
       signal,
@@ -230,8 +294,10 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     try {
       for await (const { type, object } of events) {
         signal.throwIfAborted();
-        if (type === 'DELETED') this.#remove(object.metadata);
-        else if (type !== 'BOOKMARK') this.#put(object);
+        if (type !== 'BOOKMARK' && !this.#gaps.isOldNews(object, this.get(object.metadata))) {
+          if (type === 'DELETED') this.#remove(object.metadata);
+          else this.#put(object);
+        }
         this.#failures = 0;
         this.#heard(object.metadata.resourceVersion);
       }
@@ -274,7 +340,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   #put(object: Stored<T>): void {
     let before = this.get(object.metadata);
     if (before && before.metadata.uid !== object.metadata.uid) before = this.#remove(object.metadata);
-    if (before?.metadata.resourceVersion === object.metadata.resourceVersion) return;
+    if (before?.metadata.resourceVersion === object.metadata.resourceVersion) return this.fillIn(object);
     this.#store.set(object);
     this.#tell(before, object);
   }

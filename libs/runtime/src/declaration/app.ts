@@ -14,7 +14,7 @@ export interface Host {
   registry: Registry;
   /** The cluster's client, discovery and informers, for what happens outside a reconcile. */
   cluster: Cache;
-  /** The declared caches. They may be read once `isSynced` is true. */
+  /** The declared caches, with the outlines of a split source. They may be read once `isSynced` is true. */
   caches: Caches;
   isSynced(): boolean;
   /** Aborted on shutdown. */

@@ -1,6 +1,6 @@
 import type { Announcement, Contract } from '@tessera/events';
 import type { Index, Source, View } from '@tessera/kube';
-import { type Kind, type KubeObject, type Stored, sameJson } from '@tessera/objects';
+import { type Kind, type KubeObject, type ObjectMeta, type Stored, keyOf, sameJson } from '@tessera/objects';
 
 /** Cached objects of one source. */
 export interface CachedView<T extends KubeObject> extends View<T> {
@@ -8,7 +8,10 @@ export interface CachedView<T extends KubeObject> extends View<T> {
   readonly served: boolean;
 }
 
-/** The caches of every source that the app's reconcilers declare. They are complete whenever app code runs. */
+/**
+ * The caches of every source that the app's reconcilers declare. They are complete whenever app code runs, but of a
+ * split source only for this replica's keys.
+ */
 export interface Caches {
   of<T extends KubeObject>(source: Source<T>): CachedView<T>;
 }
@@ -57,6 +60,19 @@ export interface Owned<O extends KubeObject = KubeObject> {
   changed?(before: Stored<O>, after: Stored<O>): boolean;
   /** A debounced owner needs this too: the echo of its own write would wake it at once. */
   debounce?: Debounce;
+  /**
+   * Each replica keeps only those of its own keys. `byLabel`: they get their owner's bucket as a label, and the server
+   * sends no others; only for a kind that no other key reads, of an owner whose shard never changes. `byOutline`: all
+   * are watched, and the others are kept as outlines, with their labels and owners.
+   */
+  split?: 'byLabel' | 'byOutline';
+}
+
+/** What is kept of an object, beside its type, name, UID, versions and `deletionTimestamp`. */
+export interface Outline {
+  metadata?: Partial<ObjectMeta>;
+  spec?: unknown;
+  status?: unknown;
 }
 
 /** What a reconciler watches and writes. RBAC and the ownership table are generated from it. */
@@ -88,6 +104,11 @@ export interface Declaration<T extends KubeObject = KubeObject, C extends string
   announces?(object: Stored<T>): readonly Announcement[];
   /** Keys with the same value go to the same replica. By default each object stands alone. */
   shardBy?(object: Stored<T>): string;
+  /**
+   * Splits the source: of other replicas' objects, only this is kept. It must have what `shardBy`, the watches of this
+   * source and a reconcile's indexes read. A reconcile that comes upon an outline runs again with the whole object.
+   */
+  outline?(object: Stored<T>): Outline;
 }
 
 /** Infers the object's type and the union of the conditions. */
@@ -101,6 +122,20 @@ export type ConditionsOf<D> = D extends { conditions: readonly (infer C extends 
 
 export function writesStatus({ conditions, statusFields = [] }: Declaration): boolean {
   return conditions.length + statusFields.length > 0;
+}
+
+export function shardOf(declaration: Declaration, object: Stored): string {
+  return declaration.shardBy?.(object) ?? keyOf(object.metadata);
+}
+
+/** The keys that an object of an owned kind names as its owners. */
+export function ownerKeysOf({ for: { kind } }: Declaration, owned: Owned, object: Stored): string[] {
+  const namespace = kind.namespaced ? object.metadata.namespace : undefined;
+  const owners = (object.metadata.ownerReferences ?? []).filter((reference) => reference.kind === kind.kind);
+  return [
+    ...owners.map(({ name }) => keyOf({ namespace, name })),
+    ...[owned.ownerKey?.(object) ?? []].flat(),
+  ];
 }
 
 export function sourcesOf({ for: primary, owns = [], watches = [] }: Declaration): Source[] {

@@ -1,5 +1,5 @@
 import { type Announcement, type CloudEvent, type Contract, digestOf, tells, topicOf } from '@tessera/events';
-import { reaches } from '@tessera/kube';
+import { isOutline, reaches } from '@tessera/kube';
 import { type Stored, keyOf, nameOf } from '@tessera/objects';
 import type { Declaration } from '../declaration/declaration';
 import type { Services } from '../process/services';
@@ -137,6 +137,7 @@ export class Announcer {
   #doubt(key: string): Stored | undefined {
     const object = this.services.caches.of(this.declaration.for).get(nameOf(key));
     if (object && this.owns(object)) {
+      if (isOutline(object)) return undefined;
       const told = this.#toldOf(object);
       if (told && !reaches(object.metadata.resourceVersion, told.version)) return undefined;
       const digests = digestsOf(this.#factsOf(object));

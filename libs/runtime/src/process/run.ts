@@ -17,6 +17,7 @@ import { serveEndpoints } from '../monitoring/endpoints';
 import { type FlagValues, type Flags, parseFlags } from './flags';
 import { registerGauges } from '../monitoring/gauges';
 import { Membership } from '../replicas/membership';
+import { Shares } from '../replicas/shares';
 import { createMetrics } from '../monitoring/metrics';
 import { createLog } from './log';
 import { PacedClient } from './paced-client';
@@ -65,6 +66,23 @@ async function start<F extends Flags>(app: App<F>, flags: FlagValues<F>, setting
   };
   const cluster = await connect(settings.kubeconfig, { definitions: settings.onlyDefinition });
   const supervisor: Supervisor = new Supervisor(() => services);
+  const membership = new Membership(cluster, {
+    manager,
+    replicaId: settings.replicaId,
+    namespace: settings.leaseNamespace,
+    log,
+    isFilling: () => !supervisor.hasBeenReady,
+    onChange: () => supervisor.rebalance(),
+    beforeHandover: () => drain(supervisor.controllers, services.bus, HANDOVER),
+    onReturn() {
+      log.warn('the Lease had lapsed; listing everything again');
+      for (const informer of clusters.flatMap((each) => each.informers())) informer.relist();
+    },
+    onReplaced() {
+      log.error('another process runs under the same --replica-id');
+      stop(1);
+    },
+  });
   const services: Services = {
     manager,
     predecessorManager: predecessorOf(app)?.manager,
@@ -87,22 +105,8 @@ async function start<F extends Flags>(app: App<F>, flags: FlagValues<F>, setting
       dropped: (reason) => metrics.eventsDropped.inc({ reason }),
       problem: (what, error) => log.warn({ what, error: messageOf(error) }, 'NATS problem'),
     }),
-    membership: new Membership(cluster, {
-      manager,
-      replicaId: settings.replicaId,
-      namespace: settings.leaseNamespace,
-      log,
-      onChange: () => supervisor.rebalance(),
-      beforeHandover: () => drain(supervisor.controllers, services.bus, HANDOVER),
-      onReturn() {
-        log.warn('the Lease had lapsed; listing everything again');
-        for (const informer of clusters.flatMap((each) => each.informers())) informer.relist();
-      },
-      onReplaced() {
-        log.error('another process runs under the same --replica-id');
-        stop(1);
-      },
-    }),
+    membership,
+    shares: new Shares(cluster, membership, () => supervisor.rebalance()),
   };
   process.on('SIGTERM', () => stop(0)).on('SIGINT', () => stop(0));
 

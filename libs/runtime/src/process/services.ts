@@ -4,6 +4,7 @@ import type { Cache } from '@tessera/kube';
 import type { Logger } from 'pino';
 import type { Caches } from '../declaration/declaration';
 import type { Membership } from '../replicas/membership';
+import type { Shares } from '../replicas/shares';
 import type { Metrics } from '../monitoring/metrics';
 import type { Settings } from './settings';
 import type { WriteLimits } from '../reconcile/write-limits';
@@ -22,6 +23,7 @@ export interface Services {
   caches: Caches;
   bus: EventBus;
   membership: Membership;
+  shares: Shares;
   /** Aborted on shutdown. */
   signal: AbortSignal;
   phase(): Phase;

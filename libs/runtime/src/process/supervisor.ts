@@ -28,6 +28,8 @@ export class Supervisor implements Caches {
   /** What the app adds to each probe. */
   readonly probes = { '/healthz': [] as Gate[], '/readyz': [] as Gate[] };
   readonly #crdGates: Gate[] = [];
+  /** Those of `gates` that wait for a split source. */
+  readonly #shareGates = new Map<Gate, Informer>();
   readonly #informers = new Map<Source, Informer>();
   #started = false;
   #connected = false;
@@ -41,6 +43,10 @@ export class Supervisor implements Caches {
     const informer = this.#informers.get(source);
     if (!informer) throw new Error(`no reconciler declares this source of ${resourceName(source.kind)}`);
     return informer as unknown as Informer<T>;
+  }
+
+  get hasBeenReady(): boolean {
+    return this.#connected;
   }
 
   isSynced(): boolean {
@@ -81,11 +87,13 @@ export class Supervisor implements Caches {
 
   start(app: App, reconcilers: readonly Reconciler[]): void {
     const services = this.services();
-    const { cluster, manager, signal, settings } = services;
+    const { cluster, manager, signal, settings, shares } = services;
     for (const source of new Set(reconcilers.flatMap(sourcesOf))) {
-      const informer = cluster.acquire(source);
+      const informer = shares.acquire(source, reconcilers);
       this.#informers.set(source, informer);
-      this.gates.push(cacheGate(informer));
+      const gate = cacheGate(informer);
+      this.gates.push(gate);
+      if (shares.isSplit(source)) this.#shareGates.set(gate, informer);
       this.#crdGates.push(servedGate(informer));
       // An optional kind that comes or goes changes what can be planned, with no event of its own.
       let { served } = informer;
@@ -130,6 +138,7 @@ export class Supervisor implements Caches {
   }
 
   rebalance(): void {
+    this.services().shares.update();
     this.#tick();
     for (const controller of this.controllers) controller.rebalance();
   }
@@ -158,6 +167,18 @@ export class Supervisor implements Caches {
     return this.#crdGates.some((gate) => gate()) ? 'finalizing' : 'running';
   }
 
+  /**
+   * Replicas that start together would each take itself for the only one, and list everything. So while none works,
+   * and no key can lose its holder, they join before their split sources are listed.
+   */
+  #joinsEarly(): boolean {
+    if (this.#connected || this.services().membership.hasWorkingPeer !== false) return false;
+    return this.gates.every((gate) => {
+      const informer = this.#shareGates.get(gate);
+      return informer ? informer.error === undefined : !gate();
+    });
+  }
+
   #tick(): void {
     const { membership, log, signal } = this.services();
     if (signal.aborted) return;
@@ -165,7 +186,7 @@ export class Supervisor implements Caches {
       if (!this.#connected) for (const controller of this.controllers) controller.connect();
       this.#connected = true;
       membership.join();
-    }
+    } else if (this.#joinsEarly()) membership.join();
     const [phase, term, causes] = [this.phase(), membership.term, this.unready()];
     if (this.#mustReplan || term !== this.#last.term)
       for (const controller of this.controllers) {

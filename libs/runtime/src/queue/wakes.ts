@@ -1,7 +1,7 @@
 import type { CloudEvent } from '@tessera/events';
 import { type Informer, reaches } from '@tessera/kube';
 import { type Stored, describe, keyOf, nameOf, sameJson } from '@tessera/objects';
-import type { Declaration, Owned, Watch } from '../declaration/declaration';
+import { type Declaration, type Owned, type Watch, ownerKeysOf } from '../declaration/declaration';
 import type { WorkQueue } from './queue';
 import type { Services } from '../process/services';
 
@@ -50,21 +50,12 @@ function lifecycleChanged(before: Stored, after: Stored): boolean {
   return deletionBegan(before, after) || !sameJson(before.metadata.finalizers, after.metadata.finalizers);
 }
 
-function ownerWatch({ for: { kind } }: Declaration, owned: Owned): Watch {
+function ownerWatch(declaration: Declaration, owned: Owned): Watch {
   return {
     source: owned.source,
     debounce: owned.debounce,
     changed: (before, after) => lifecycleChanged(before, after) || (owned.changed?.(before, after) ?? true),
-    keys(object) {
-      const namespace = kind.namespaced ? object.metadata.namespace : undefined;
-      const owners = (object.metadata.ownerReferences ?? []).filter(
-        (reference) => reference.kind === kind.kind,
-      );
-      return [
-        ...owners.map(({ name }) => keyOf({ namespace, name })),
-        ...[owned.ownerKey?.(object) ?? []].flat(),
-      ];
-    },
+    keys: (object) => ownerKeysOf(declaration, owned, object),
   };
 }
 

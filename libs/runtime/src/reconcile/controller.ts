@@ -1,14 +1,17 @@
 import { StaleError } from '@tessera/apply';
 import type { KeyReport } from '@tessera/events';
-import { ApiError, TransportError } from '@tessera/kube';
+import { ApiError, TransportError, isOutline } from '@tessera/kube';
 import { type Stored, isTerminating, keyOf, nameOf, shorten } from '@tessera/objects';
 import { Attempt, type KeyMemory } from './attempt';
+import { shardOf } from '../declaration/declaration';
 import { Announcer } from '../events/announcer';
 import { backoffMs } from '../queue/backoff';
 import { Follows } from '../queue/follows';
 import { type Turn, WorkQueue } from '../queue/queue';
 import type { Reconciler, Requeue } from '../declaration/reconciler';
 import type { Services } from '../process/services';
+import { Missed } from '../replicas/missed';
+import { OutlinesRead, hidingOutlines, refusingOutlines } from '../replicas/views';
 import { Stragglers } from './stragglers';
 import { publicMessage } from './trouble';
 import { connectWakes } from '../queue/wakes';
@@ -47,6 +50,8 @@ export class Controller {
   /** For each key that waits out `spacingMs`, what ends the wait. */
   readonly #resting = new Map<string, () => void>();
   readonly #lastLooks = new Map<string, number>();
+  readonly #missed = new Missed();
+  readonly #forAttempts: Services;
   readonly #labels: { controller: string };
   #scheduled = false;
 
@@ -56,9 +61,8 @@ export class Controller {
   ) {
     this.concurrency = reconciler.concurrency ?? services.settings.concurrency;
     this.#labels = { controller: reconciler.name };
-    this.announcer = new Announcer(reconciler, services, (object) =>
-      services.membership.owns(this.#shardOf(object)),
-    );
+    this.#forAttempts = { ...services, caches: refusingOutlines(services.caches, services.shares) };
+    this.announcer = new Announcer(reconciler, services, (object) => this.#holds(object));
   }
 
   get active(): number {
@@ -67,20 +71,21 @@ export class Controller {
 
   /** Call once, when the caches are full. */
   connect(): void {
-    connectWakes(this.reconciler, this.queue, this.services);
+    const caches = hidingOutlines(this.services.caches, this.services.shares);
+    connectWakes(this.reconciler, this.queue, { ...this.services, caches });
     this.announcer.connect();
   }
 
   /** The objects that are this replica's to reconcile. */
   owned(): Stored[] {
     const objects = this.services.caches.of(this.reconciler.for).list();
-    return objects.filter((object) => this.services.membership.owns(this.#shardOf(object)));
+    return objects.filter((object) => this.#holds(object));
   }
 
   inspect(key: string): KeyReport {
     const { reconciler, services } = this;
     const object = services.caches.of(reconciler.for).get(nameOf(key));
-    const holds = object !== undefined && services.membership.owns(this.#shardOf(object));
+    const holds = object !== undefined && this.#holds(object);
     const report = {
       reconciler: reconciler.name,
       kind: reconciler.for.kind.kind,
@@ -118,8 +123,10 @@ export class Controller {
     this.#lastLooks.clear();
     this.announcer.rebalance();
     const owned = new Set(this.owned().map(({ metadata }) => keyOf(metadata)));
-    for (const key of owned)
-      if (!this.#memory.has(key)) this.queue.add(key, 'background', 'taking the key over');
+    for (const key of owned) {
+      if (this.#memory.has(key)) continue;
+      this.queue.add(key, this.#missed.take(key) ? 'urgent' : 'background', 'taking the key over');
+    }
     for (const key of this.#memory.keys()) if (!owned.has(key)) this.queue.add(key, 'background');
     this.#schedule();
   }
@@ -144,7 +151,7 @@ export class Controller {
     const { caches, membership, signal } = this.services;
     if (signal.aborted) return true;
     const object = membership.isHandingOver && caches.of(this.reconciler.for).get(nameOf(key));
-    return object ? membership.isLosing(this.#shardOf(object)) : false;
+    return object ? membership.isLosing(shardOf(this.reconciler, object)) : false;
   }
 
   /** Workers start on the next turn of the event loop, so that watches and probes get theirs during a long replan. */
@@ -173,10 +180,31 @@ export class Controller {
         return this.queue.done(key);
       this.#lastLooks.set(key, looks + 1);
     }
-    const object = services.caches.of(reconciler.for).get(nameOf(key));
-    if (!object || !services.membership.owns(this.#shardOf(object))) this.#forget(key);
-    else if (this.#hasWork(object)) return this.#reconcile(turn, object);
+    let object = this.#held(turn);
+    const fetching = object && services.shares.complete(reconciler.for, [object]);
+    try {
+      if (fetching) object = await fetching.then(() => this.#held(turn));
+      if (object && isOutline(object)) throw new OutlinesRead(reconciler.for, [object]);
+    } catch (error) {
+      this.#failed(key, this.#memoryOf(key), error);
+      return this.queue.done(key);
+    }
+    if (object && this.#hasWork(object)) return this.#reconcile(turn, object);
     this.queue.done(key);
+  }
+
+  /** The key's object, or its outline, if it is ours. Otherwise the key is forgotten. */
+  #held({ key, priority }: Turn): Stored | undefined {
+    const object = this.services.caches.of(this.reconciler.for).get(nameOf(key));
+    if (object && this.#holds(object)) return object;
+    if (object && priority === 'urgent') this.#missed.note(key);
+    this.#forget(key);
+    return undefined;
+  }
+
+  #holds(object: Stored): boolean {
+    const shard = shardOf(this.reconciler, object);
+    return this.services.membership.owns(shard) && this.services.shares.covers(shard);
   }
 
   #hasWork(object: Stored): boolean {
@@ -187,19 +215,18 @@ export class Controller {
   async #reconcile({ key, waitedMs, cause }: Turn, object: Stored): Promise<void> {
     const { reconciler, services } = this;
     const { metrics } = services;
-    const memory = this.#memory.get(key) ?? this.#newMemory(key);
-    this.#memory.set(key, memory);
+    const memory = this.#memoryOf(key);
     metrics.queueWait.observe({ ...this.#labels, name: reconciler.name }, waitedMs / 1000);
 
     const started = performance.now();
-    const attempt = new Attempt(reconciler, object, memory, this.#follows, services, {
+    const attempt = new Attempt(reconciler, object, memory, this.#follows, this.#forAttempts, {
       fence: this.#fence(object),
       isParting: () => this.#isParting(key),
       wrote: (before, after) => this.announcer.wrote(before, after),
     });
     const result = await attempt.run().then(
       (requeue) => this.#finished(key, memory, requeue),
-      (error: unknown) => this.#failed(key, memory, error),
+      async (error: unknown) => this.#failed(key, memory, await this.#afterFetching(error)),
     );
     const tookMs = performance.now() - started;
     memory.last = { at: Date.now() - tookMs, tookMs: Math.round(tookMs), result, wokenBy: cause };
@@ -212,6 +239,22 @@ export class Controller {
     const restMs = (reconciler.spacingMs ?? 0) - tookMs;
     const rest = restMs > 0 ? this.#rest(key, restMs) : undefined;
     void Promise.all([attempt.caughtUp(), rest]).then(() => this.queue.done(key));
+  }
+
+  /** Fetches what a reconcile lacked, for the next. Returns the error that counts. */
+  async #afterFetching(error: unknown): Promise<unknown> {
+    try {
+      if (error instanceof OutlinesRead) await this.services.shares.complete(error.source, error.outlines);
+      return error;
+    } catch (failure) {
+      return failure;
+    }
+  }
+
+  #memoryOf(key: string): Memory {
+    const memory = this.#memory.get(key) ?? this.#newMemory(key);
+    this.#memory.set(key, memory);
+    return memory;
   }
 
   #newMemory(key: string): Memory {
@@ -234,10 +277,13 @@ export class Controller {
   }
 
   #fence(object: Stored): () => void {
-    const { membership } = this.services;
-    const [shard, term] = [this.#shardOf(object), membership.term];
+    const { membership, shares } = this.services;
+    const shard = shardOf(this.reconciler, object);
+    // Both only grow.
+    const termNow = (): number => membership.term + shares.termOf(shard);
+    const term = termNow();
     return () => {
-      if (membership.term !== term || !membership.owns(shard) || !this.#mayWrite(object)) {
+      if (termNow() !== term || !membership.owns(shard) || !this.#mayWrite(object)) {
         throw new StaleError('this replica may no longer write for the key');
       }
     };
@@ -285,9 +331,5 @@ export class Controller {
     if (!this.#memory.delete(key)) return;
     this.#follows.forget(key);
     this.reconciler.forget?.(key);
-  }
-
-  #shardOf(object: Stored): string {
-    return this.reconciler.shardBy?.(object) ?? keyOf(object.metadata);
   }
 }

@@ -1,6 +1,7 @@
 import type { Inventory } from '@tessera/apply';
 import { byOwnerUid } from '@tessera/kube';
 import {
+  BUCKET_LABEL,
   type Kind,
   type Stored,
   conditionsOf,
@@ -10,8 +11,9 @@ import {
   keyOf,
   resourceName,
 } from '@tessera/objects';
-import type { Declaration, Owned } from '../declaration/declaration';
+import { type Declaration, type Owned, shardOf } from '../declaration/declaration';
 import type { Context } from '../declaration/reconciler';
+import { bucketOf } from '../replicas/split';
 
 /** What the declared caches say of one owner's objects. `taken` holds the names that its last plan had to look up. */
 export function inventoryOf(
@@ -72,6 +74,10 @@ export function inventoryOf(
           .filter((object) => ownership(source.kind, object) === 'ours')
           .map((object) => ({ kind: source.kind, object }));
       }),
+    filing: (kind) =>
+      ownedOf(kind).some(({ split }) => split === 'byLabel')
+        ? { [BUCKET_LABEL]: bucketOf(shardOf(declaration, owner)) }
+        : undefined,
     serves(kind) {
       const [declared] = ownedOf(kind);
       if (!declared)

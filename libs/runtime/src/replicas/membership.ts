@@ -4,11 +4,11 @@ import { type Cache, type Informer, messageOf } from '@tessera/kube';
 import { type Lease, Leases, type ObjectName, type Stored, sha256, typeOf } from '@tessera/objects';
 import type { Logger } from 'pino';
 import { hasRunOut } from './lease-clock';
-import { rendezvous } from './rendezvous';
+import { Split } from './split';
 
 const CONTROLLER_LABEL = 'tessera.dev/controller';
-/** The Lease names among which its holder splits the keys. It never works beyond its share of that split. */
-const MEMBERS_ANNOTATION = 'tessera.dev/members';
+/** Its holder joined before its caches were full, and they still are not. */
+const FILLING_ANNOTATION = 'tessera.dev/filling';
 const DURATION_SECONDS = 15;
 const RENEW_MS = 3000;
 /** Writing stops this long after the last renewal was sent, which leaves the rest for requests under way. */
@@ -20,9 +20,10 @@ export interface MembershipOptions {
   replicaId: string;
   namespace: string;
   log: Logger;
+  isFilling(): boolean;
   /** The set of keys that are ours may have changed. */
   onChange(): void;
-  /** A replica has joined. The keys that it will get stay ours until this resolves. */
+  /** Some keys are to go to another replica. They stay ours until this resolves. */
   beforeHandover(): Promise<void>;
   /** We were out, so others may have written: no cache can be trusted. Called before we own anything again. */
   onReturn(): void;
@@ -32,8 +33,9 @@ export interface MembershipOptions {
 
 interface View {
   /** Each Lease's published split. */
-  claims: Map<string, string[]>;
-  members: string[];
+  claims: Map<string, Split>;
+  /** The split that the Leases call for. */
+  split: Split;
 }
 
 type State =
@@ -51,11 +53,10 @@ export class Membership {
   /** Changes whenever this replica was out for a while. Work begun in an earlier term must not write. */
   term = 0;
   #state: State = { step: 'outside' };
-  #claims = new Map<string, string[]>();
-  #members: string[] = [];
+  #latest: View = { claims: new Map(), split: new Split([], 'bucket') };
   /** The view from before a replica joined, while we still work by it. */
   #handover: View | undefined;
-  #split = '';
+  #digest = '';
   #error: string | undefined;
   #turn: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -81,12 +82,32 @@ export class Membership {
   }
 
   get size(): number {
-    return this.#members.length;
+    return this.#latest.split.members.length;
+  }
+
+  /** Resolves once the Leases have been listed, or have failed to be. */
+  async known(): Promise<void> {
+    const leases = this.#leases;
+    while (!(await leases.until(() => leases.synced || leases.error !== undefined, WRITABLE_MS)));
+  }
+
+  /** Whether another replica holds a Lease and has its caches full. Undefined until the Leases are listed. */
+  get hasWorkingPeer(): boolean | undefined {
+    if (!this.#leases.synced) return undefined;
+    return this.#leases
+      .list()
+      .some((lease) => lease.metadata.name !== this.#name.name && !saysFilling(lease));
+  }
+
+  /** The buckets with a key that is ours, or is about to be. Undefined while the Leases are being listed. */
+  buckets(): Set<string> | undefined {
+    if (!this.#leases.synced) return undefined;
+    return new Set([this.#view(), this.#latest].flatMap(({ split }) => split.bucketsOf(this.#name.name)));
   }
 
   /** Why this replica may not write at all. */
   problem(): string | undefined {
-    if (this.#isWritable() && this.#claims.has(this.#name.name)) return undefined;
+    if (this.#isWritable() && this.#latest.claims.has(this.#name.name)) return undefined;
     const cause =
       this.#error ?? (this.#leases.error === undefined ? undefined : messageOf(this.#leases.error));
     return `this replica holds no Lease in ${this.#name.namespace}${cause ? `: ${cause}` : ' yet'}`;
@@ -98,15 +119,15 @@ export class Membership {
 
   /** Whether the shard is ours only until the handover ends. */
   isLosing(shard: string): boolean {
-    return rendezvous(shard, this.#members) !== this.#name.name && this.owns(shard);
+    return this.#latest.split.holderOf(shard) !== this.#name.name && this.owns(shard);
   }
 
   owns(shard: string): boolean {
     const me = this.#name.name;
-    const { claims, members } = this.#view();
-    if (!this.#isWritable() || !this.#claims.has(me) || rendezvous(shard, members) !== me) return false;
-    for (const [member, split] of claims) {
-      if ((rendezvous(shard, split) === member) !== (member === me)) return false;
+    const { claims, split } = this.#view();
+    if (split.holderOf(shard) !== me || !this.#isWritable() || !this.#latest.claims.has(me)) return false;
+    for (const [member, claim] of claims) {
+      if ((claim.holderOf(shard) === member) !== (member === me)) return false;
     }
     return true;
   }
@@ -132,7 +153,7 @@ export class Membership {
   }
 
   #view(): View {
-    return this.#handover ?? { claims: this.#claims, members: this.#members };
+    return this.#handover ?? this.#latest;
   }
 
   /** Safe only while our Lease has claimed these keys without a break: then nobody else can have begun on them. */
@@ -140,9 +161,9 @@ export class Membership {
     const state = this.#state;
     const published = [
       before.claims.get(this.#name.name),
-      state.step === 'member' && publishedSplit(state.lease),
+      state.step === 'member' ? Split.publishedIn(state.lease) : undefined,
     ];
-    if (!this.#isWritable() || published.some((split) => String(split) !== before.members.join())) return;
+    if (!this.#isWritable() || published.some((split) => split?.id !== before.split.id)) return;
     this.#handover = before;
     void this.options.beforeHandover().finally(() => {
       if (this.#handover !== before) return;
@@ -159,16 +180,16 @@ export class Membership {
     for (const lease of leases) hasRunOut(lease);
     const counts = ({ metadata, spec }: Lease): boolean =>
       metadata.name !== this.#name.name || spec?.holderIdentity === this.#holder;
-    this.#claims = new Map(
-      leases.filter(counts).map((lease) => [lease.metadata.name, publishedSplit(lease)]),
-    );
-    this.#members = [...new Set([this.#name.name, ...this.#claims.keys()])].sort();
-    const split = JSON.stringify([...this.#claims].sort());
-    if (split === this.#split) return;
-    this.#split = split;
-    if (!this.#claims.has(this.#name.name)) this.#handover = undefined;
-    else if (!this.#handover && this.#members.some((member) => !before.members.includes(member)))
-      this.#handOver(before);
+    const held = leases.filter(counts);
+    const claims = new Map(held.map((lease) => [lease.metadata.name, Split.publishedIn(lease)]));
+    const split = Split.among(this.#name.name, held);
+    const claimed = [...claims].map(([member, { id }]) => `${member} ${id}`).sort();
+    const digest = JSON.stringify([this.#leases.synced, split.id, claimed]);
+    if (digest === this.#digest) return;
+    this.#digest = digest;
+    this.#latest = { claims, split };
+    if (!claims.has(this.#name.name)) this.#handover = undefined;
+    else if (!this.#handover && split.takesFromMembersOf(before.split)) this.#handOver(before);
     this.options.onChange();
     this.#tick();
   }
@@ -193,7 +214,9 @@ export class Membership {
     if (state.step !== 'member') return;
     const due = performance.now() >= state.writableUntil - WRITABLE_MS + RENEW_MS;
     const outdated =
-      this.#leases.synced && publishedSplit(state.lease).join() !== this.#view().members.join();
+      this.#leases.synced &&
+      (Split.publishedIn(state.lease).id !== this.#view().split.id ||
+        (saysFilling(state.lease) && !this.options.isFilling()));
     if (due || outdated) await this.#renew(state.lease);
     const expired = this.#leases
       .list()
@@ -247,7 +270,10 @@ export class Membership {
       metadata: {
         ...this.#name,
         labels: { [CONTROLLER_LABEL]: this.options.manager },
-        annotations: { [MEMBERS_ANNOTATION]: this.#view().members.join() },
+        annotations: {
+          ...this.#view().split.annotationsFor(this.#name.name),
+          ...(this.options.isFilling() && { [FILLING_ANNOTATION]: 'true' }),
+        },
       },
       spec: {
         holderIdentity: this.#holder,
@@ -258,6 +284,6 @@ export class Membership {
   }
 }
 
-function publishedSplit({ metadata }: Lease): string[] {
-  return (metadata.annotations?.[MEMBERS_ANNOTATION] ?? metadata.name).split(',');
+function saysFilling({ metadata }: Lease): boolean {
+  return metadata.annotations?.[FILLING_ANNOTATION] !== undefined;
 }

@@ -14,7 +14,7 @@ export function rendezvous(shard: string, members: readonly string[]): string | 
 }
 
 /** FNV-1a, then MurmurHash3's finaliser, since names often differ only in their last character. */
-function hash(text: string): number {
+export function hash(text: string): number {
   let h = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) h = Math.imul(h ^ text.charCodeAt(index), 0x01000193);
   h = Math.imul(h ^ (h >>> 16), 0x85ebca6b);
