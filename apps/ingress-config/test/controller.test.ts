@@ -3,7 +3,7 @@ import { configMapScenarios } from './config-maps';
 import { localeScenarios } from './locales';
 import { gatewayScenarios } from './gateway';
 import { routeScenarios } from './routes';
-import { WHITELIST, openSite, ownerOf } from './site';
+import { WHITELIST, modulesIn, openSite, withModule, ownerOf } from './site';
 
 const cluster = useCluster({ controllers: ['ingress-config'] });
 const get = (ref) => cluster.admin.get(ref);
@@ -86,5 +86,40 @@ describe('across processes', () => {
       replicas.filter((replica) => replica.logs().some(({ key }) => key?.split('/')[0] === namespace)),
     );
     expect(holders.map(({ length }) => length)).toEqual(sites.map(() => 1));
+  });
+
+  test('a Frontend takes its route and its history to another replica, and so does a whole environment', async () => {
+    const settings = { releases: { gated: false } };
+    const sites = await Promise.all(Array.from({ length: 6 }, () => openSite(cluster, settings)));
+    const [home] = sites;
+    await Promise.all(sites.map((site) => site.publish('shop', withModule())));
+    await home.publish('cart', { ...withModule(), title: 'first' });
+    await home.publish('cart', withModule());
+    const belongings = async () => {
+      const revisions = await cluster.admin.list('apps/v1', 'ControllerRevision', home.namespace);
+      return [await get(home.ingress()), ...revisions].map(({ metadata }) => metadata.uid);
+    };
+    await cluster.audit.untilQuiet({ ms: 500 });
+    const before = await belongings();
+    expect(before).toHaveLength(4);
+
+    const untilModules = (site, modules) =>
+      cluster.untilObject(site.configMap(), (map) => modulesIn(map).join() === modules);
+    for (const [index, site] of sites.slice(1).entries()) {
+      await home.publish('cart', { ...withModule(), envName: site.namespace });
+      await untilModules(site, 'cart,shop');
+      await untilModules(sites[index], 'shop');
+    }
+    expect(await belongings()).toEqual(before);
+    const [first, second] = cluster.controllers;
+    const hasHeld = (replica) => replica.logs().some(({ key }) => key === `${home.namespace}/cart`);
+    expect([first, second].map(hasHeld)).toEqual([true, true]);
+
+    const since = await cluster.audit.untilQuiet();
+    const keys = (await first.metric('tessera_keys_owned')) + (await second.metric('tessera_keys_owned'));
+    await second.stop();
+    await until('the first has every key', async () => (await first.metric('tessera_keys_owned')) === keys);
+    await cluster.audit.untilQuiet();
+    expect(cluster.audit.writes({ since })).toEqual([]);
   });
 });

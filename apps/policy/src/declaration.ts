@@ -13,6 +13,7 @@ import {
   targetsAreKnown,
 } from '@tessera/policy-plan';
 import { type Caches, type Declaration, declare, watch } from '@tessera/runtime';
+import { outlineOf } from './outline';
 
 /** What one process watches. It depends on the flags. */
 export interface Sources {
@@ -53,6 +54,7 @@ export function declarationFor(policies: Source<Policy>, sources: Sources): Decl
     name: policies === sources.policies[0] ? CONTROLLER : `${CONTROLLER}-${policies.namespace}`,
     for: policies,
     changed: needsLook,
+    outline: outlineOf,
     conditions: [],
     statusFields: Object.keys(statusSchema.shape),
     finalizer: PRUNE_FINALIZER,

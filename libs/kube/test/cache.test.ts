@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Cache, Informer } from '@tessera/kube';
+import { Cache, Completion, Informer, isOutline } from '@tessera/kube';
 import { ConfigMaps, defineKind } from '@tessera/objects';
 import { openDefinition, until, useCluster } from '@tessera/testing';
 
@@ -11,13 +11,14 @@ const label = (object) => object && `${object.metadata.name}=${object.data?.valu
 const untilSynced = (informer) => until('it has synced', () => informer.synced);
 
 /** An informer on the ConfigMaps of a new namespace, behind its own proxy, and not yet started. */
-async function scene({ source = {}, client = {}, options = {} } = {}) {
+async function scene({ source = {}, client = {}, options = {}, part = undefined } = {}) {
   const [namespace, proxy] = [await cluster.namespace(), await cluster.proxy()];
   const [changes, errors] = [[], []];
   const informer = new Informer(
     cluster.client({ via: proxy, ...client }),
     { kind: ConfigMaps, namespace, ...source },
     { onError: (_source, error) => errors.push(error), ...options },
+    part,
   );
   running.push(informer);
   informer.onChange((before, after) => changes.push([label(before), label(after)]));
@@ -39,6 +40,108 @@ async function scene({ source = {}, client = {}, options = {} } = {}) {
       until('the copy is right', () => (expect(informer.list().map(label).sort()).toEqual(labels), true)),
   };
 }
+
+/** A part that leaves out the `lanes` of a label, and outlines the objects that are not `whole`. */
+async function partScene({ lanes = [], whole = () => true }) {
+  const share = { lanes, whole };
+  const part = {
+    known: Promise.resolve(),
+    leftOut: { label: 'lane', values: () => new Set(share.lanes) },
+    needsWhole: ({ metadata }) => share.whole(metadata.name),
+    outline: ({ data, ...rest }) => rest,
+  };
+  const made = await scene({ part });
+  const change = (to) => (Object.assign(share, to), made.informer.repart());
+  return { ...made, change, completion: new Completion(made.informer, part) };
+}
+
+describe('an informer of a part', () => {
+  test.concurrent('is sent nothing of other lanes, and all that has no lane', async () => {
+    const { proxy, changes, put, start, holds } = await partScene({ lanes: ['y'] });
+    await Promise.all([put('mine', '1', { lane: 'x' }), put('theirs', '1', { lane: 'y' }), put('old', '1')]);
+    await start();
+    await put('theirs', '2', { lane: 'y' });
+    await put('old', '2', { lane: 'x' });
+    await holds('mine=1', 'old=2');
+    expect(changes.flat().join()).not.toContain('theirs');
+    expect(proxy.requests().map(({ query }) => query.labelSelector)).toEqual(Array(2).fill('lane notin (y)'));
+  });
+
+  test.concurrent(
+    'lists only the lane that it gains, drops the one that it loses, and tells nobody',
+    async () => {
+      const { informer, changes, lists, put, start, holds, change } = await partScene({ lanes: ['y'] });
+      await Promise.all([put('x', '1', { lane: 'x' }), put('y', '1', { lane: 'y' })]);
+      await start();
+      changes.length = 0;
+      change({ lanes: ['x'] });
+      expect([informer.list(), informer.lacks('x'), informer.lacks('y')]).toEqual([[], true, true]);
+      await holds('y=1');
+      expect([informer.lacks('y'), changes]).toEqual([false, []]);
+      expect(lists().map(({ query }) => query.labelSelector)).toEqual(['lane notin (y)', 'lane in (y)']);
+      await put('y', '2', { lane: 'y' });
+      await holds('y=2');
+    },
+  );
+
+  test.concurrent('neither misses nor relives what happened while it gained a lane', async () => {
+    const { proxy, changes, put, remove, start, holds, change } = await partScene({ lanes: ['y'] });
+    await Promise.all([put('x', '1', { lane: 'x' }), put('relabelled', '1')]);
+    await start();
+    changes.length = 0;
+    const run = async () => {
+      await put('x', '2', { lane: 'x' });
+      for (const value of ['1', '2']) await put('y', value, { lane: 'y' });
+      for (const name of ['brief', 'relabelled']) await put(name, '1', { lane: 'y' });
+      for (const name of ['brief', 'relabelled']) await remove(name);
+    };
+    proxy.once({ watch: false }, { do: 'before', run });
+    change({ lanes: [] });
+    await holds('x=2', 'y=2');
+    await put('y', '3', { lane: 'y' });
+    await holds('x=2', 'y=3');
+    expect(changes.filter((pair) => !pair.join().includes('relabelled'))).toEqual([
+      ['x=1', 'x=2'],
+      ['y=2', 'y=3'],
+    ]);
+  });
+
+  test.concurrent('keeps outlines, and fetches one object or, for many, their namespace', async () => {
+    const { informer, completion, lists, put, start, change } = await partScene({ whole: () => false });
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const [a, b] = await Promise.all(names.map((name) => put(name, '1')));
+    await start();
+    const wholes = () =>
+      informer
+        .list()
+        .filter((one) => !isOutline(one))
+        .map(label)
+        .sort();
+    expect([informer.list().length, wholes()]).toEqual([6, []]);
+    await completion.complete([a.metadata]);
+    expect(wholes()).toEqual(['a=1']);
+    change({ whole: (name) => name !== 'a' });
+    await completion.complete([b.metadata]);
+    expect(wholes()).toEqual(['b=1', 'c=1', 'd=1', 'e=1', 'f=1']);
+    expect(lists().map(({ query }) => query.fieldSelector)).toEqual([
+      undefined,
+      'metadata.name=a',
+      undefined,
+    ]);
+  });
+
+  test.concurrent('lets no fetched object get ahead of the watch', async () => {
+    const { proxy, informer, completion, changes, put, start } = await partScene({ whole: () => false });
+    const { metadata } = await put('a', '1');
+    await start();
+    const release = proxy.holdWatches();
+    await put('a', '2');
+    const run = () => (expect(isOutline(informer.get(metadata))).toBe(true), release());
+    proxy.once({ watch: false }, { do: 'after', run });
+    await completion.complete([metadata]);
+    expect([label(informer.get(metadata)), changes.length]).toEqual(['a=2', 2]);
+  });
+});
 
 describe('an informer', () => {
   test.concurrent('lists once, then follows each change and keeps its indexes', async () => {

@@ -34,7 +34,8 @@ const declaration = declare({
   changed: intentChanged,
   conditions: ['Made'],
   finalizer: 'example.test/widget',
-  owns: [{ source: { kind: ConfigMaps, labels: hasLabel('widget') } }],
+  outline: () => ({}),
+  owns: [{ source: { kind: ConfigMaps, labels: hasLabel('widget') }, split: 'byLabel' }],
 });
 
 async function reconcile({ apiVersion, kind, metadata: { name, namespace, uid }, spec }, context) {
