@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { BUCKET_LABEL } from '@tessera/objects';
 import { TestCluster, shippedPath, until } from '@tessera/testing';
 import { builtRelease } from '../src';
 import { rolesOf } from '../src/shipped';
@@ -70,14 +71,17 @@ beforeAll(async () => {
 
 afterAll(() => cluster?.stop());
 
-test("new replicas join the release's, and find its unlabelled objects", async () => {
+test("new replicas join the release's, and mark each of its objects once", async () => {
   const since = await cluster.audit.untilQuiet({ ms: 6000 });
   await Promise.all(newer.map((replica) => replica.start()));
   await untilShared([old, ...newer]);
   await old.stop();
   await untilShared(newer);
   await cluster.audit.untilQuiet();
-  expect(cluster.audit.writes({ since })).toEqual([]);
+  const managers = cluster.audit.writes({ since }).map(({ uri }) => /fieldManager=([^&]+)/.exec(uri)[1]);
+  expect(managers).toEqual(Array(2 * NAMES.length).fill('tessera-workloads-record'));
+  const deployments = await cluster.admin.list('apps/v1', 'Deployment');
+  expect(deployments.filter(({ metadata }) => !metadata.labels[BUCKET_LABEL])).toEqual([]);
   expect(await editAll(newer)).not.toContain(0);
 });
 

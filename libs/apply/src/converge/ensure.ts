@@ -180,10 +180,10 @@ export class StepRun {
   async #record(live: Stored, body: KubeObject, earlier: FieldSet): Promise<void> {
     const conflict = { object: describe(live), field: `metadata.annotations.${RECORD_ANNOTATION}` };
     if (!this.#isDue(this.#id, body, conflict)) return;
-    // Only the annotation: sent again, the rest would undo what admission made of it on creation, and roll pods.
+    // Only our marks: sent again, the rest would undo what admission made of it on creation, and roll pods.
     const annotations = { [RECORD_ANNOTATION]: recordTextOf(withRecord(body, earlier)) ?? '' };
     const { apiVersion, kind } = body;
-    const record = { apiVersion, kind, metadata: { ...this.#target.name, annotations } };
+    const record = filed({ apiVersion, kind, metadata: { ...this.#target.name, annotations } }, this.#filing);
     const write = (): Promise<Stored> =>
       this.run.writer.apply(this.#target.kind, live, record, { managerSuffix: RECORDER });
     this.#remembered.recordedAfter = live.metadata.generation;
