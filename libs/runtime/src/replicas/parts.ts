@@ -7,7 +7,7 @@ import { bucketOf } from './split';
 export interface Share {
   known: Promise<void>;
   /** The buckets of the other replicas. */
-  leftOut(): ReadonlySet<string>;
+  leftOut: () => ReadonlySet<string>;
   cached(source: Source, name: ObjectName): Stored | undefined;
 }
 
