@@ -15,7 +15,7 @@ export interface LintFlags extends InputOptions {
 }
 
 export async function lint(flags: LintFlags): Promise<void> {
-  const inputs = await readInputs(flags);
+  const inputs = await readInputs(flags, { locatesMuch: true });
   const problems = problemsOf(inputs);
   const countOf = (level: Problem['severity']): number =>
     problems.filter(({ severity }) => severity === level).length;

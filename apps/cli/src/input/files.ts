@@ -48,10 +48,11 @@ export async function readText(path: string): Promise<string> {
   }
 }
 
-export async function readDocuments(path: string): Promise<YamlDocument[]> {
+/** `locatesMuch` is for a caller that may ask for lines in every file. */
+export async function readDocuments(path: string, locatesMuch = false): Promise<YamlDocument[]> {
   const text = await readText(path);
   try {
-    return parseYamlDocuments(text);
+    return locatesMuch ? parseYamlDocuments(text) : valuesIn(text);
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     throw new InputError({
@@ -62,6 +63,15 @@ export async function readDocuments(path: string): Promise<YamlDocument[]> {
       cause: error.reason,
     });
   }
+}
+
+/** A document's syntax tree is many times its size, so it is dropped, and made again if a line is asked for. */
+function valuesIn(text: string): YamlDocument[] {
+  let located: YamlDocument[] | undefined;
+  return parseYamlDocuments(text).map(({ value }, index) => ({
+    value,
+    lineOf: (path) => (located ??= parseYamlDocuments(text))[index]?.lineOf(path) ?? 1,
+  }));
 }
 
 async function bytesOf(path: string): Promise<Buffer> {

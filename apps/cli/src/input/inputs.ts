@@ -35,10 +35,10 @@ export interface Inputs {
 }
 
 /** Reads on past every error, so that `lint` can report them all. */
-export async function readInputs(options: InputOptions): Promise<Inputs> {
+export async function readInputs(options: InputOptions, { locatesMuch = false } = {}): Promise<Inputs> {
   const reader = new Reader(await parametersOf(options), options.namespace || 'default');
   const files = options.filename.flatMap((path) => filesOf(path, options.recursive ?? false));
-  for (const file of new Set(files)) await reader.readFile(file);
+  for (const file of new Set(files)) await reader.readFile(file, locatesMuch);
   return reader.finish(options);
 }
 
@@ -53,9 +53,11 @@ class Reader {
     private readonly namespace: string,
   ) {}
 
-  async readFile(path: string): Promise<void> {
+  async readFile(path: string, locatesMuch: boolean): Promise<void> {
     const file = nameOfFile(path);
-    for (const document of await readDocuments(path).catch((error: unknown) => this.note(error))) {
+    for (const document of await readDocuments(path, locatesMuch).catch((error: unknown) =>
+      this.note(error),
+    )) {
       this.read({ value: document.value, at: (field = []) => ({ file, line: document.lineOf(field) }) });
     }
   }

@@ -84,7 +84,10 @@ export class LiveFiles {
       const stamp = `${parametersStamp} ${stampOf(file)}`;
       let reading = this.#readings.get(file);
       if (reading?.stamp !== stamp) {
-        const inputs = await readInputs({ filename: [file], param: this.#parameters.param, namespace });
+        const inputs = await readInputs(
+          { filename: [file], param: this.#parameters.param, namespace },
+          { locatesMuch: true },
+        );
         const problems = inputs.problems.filter(({ reason }) => !OF_ALL_FILES.includes(reason));
         // A half-typed file should not make its app vanish from the page.
         const last = reading?.inputs ?? inputs;

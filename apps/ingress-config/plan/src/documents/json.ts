@@ -9,7 +9,11 @@ export type Writer<T> = (value: T) => string;
 /** Writes a field's value, or gives undefined to leave the field out. */
 type Field<T> = (value: T | undefined) => string | undefined;
 
+/** Printable ASCII that neither JSON nor Go escapes. */
+const PLAIN = /^[ !#-%'-;=?-[\]-~]*$/;
+
 export function text(value: string): string {
+  if (PLAIN.test(value)) return `"${value}"`;
   return JSON.stringify(value).replace(
     /[<>&\u2028\u2029]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
