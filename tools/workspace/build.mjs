@@ -1,4 +1,4 @@
-// Bundles each app and tool into one file, dist/<name>.mjs. Usage: build.mjs [NAME...]
+// Bundles each app and tool into dist/<name>.mjs. Usage: build.mjs [NAME...]
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,6 +17,9 @@ const partsOf = (name) => ({
   local: `apps/${name}/local/index.ts`,
   ...(name === 'cli' && { page: 'apps/console/src/main.tsx' }),
 });
+
+/** A controller runs nearly all of its code. A command runs little of the CLI's, and would wait for the rest to compile. */
+const chunkPrefixOf = (name) => (name === 'cli' ? 'cli.chunk-' : undefined);
 
 export const bundlePath = (name) => join(root, 'dist', `${name}.mjs`);
 const inputsPath = (name) => join(root, 'dist', `${name}.inputs.json`);
@@ -46,14 +49,23 @@ function writeAtomically(path, content) {
 }
 
 async function writeBundle(name, entryPoint) {
-  const { code, sources } = await bundle(entryPoint).catch(() => stop(`${entryPoint} does not build`));
+  const chunkPrefix = chunkPrefixOf(name);
+  const { code, chunks, sources } = await bundle(entryPoint, { chunkPrefix }).catch(() =>
+    stop(`${entryPoint} does not build`),
+  );
   const inputs = [
     ...sources,
     'package-lock.json',
     ...['build', 'bundle', 'slim'].map((file) => `tools/workspace/${file}.mjs`),
   ];
-  mkdirSync(join(root, 'dist'), { recursive: true });
+  const dist = join(root, 'dist');
+  mkdirSync(dist, { recursive: true });
+  for (const [file, text] of chunks) writeAtomically(join(dist, file), text);
   writeAtomically(bundlePath(name), code);
+  for (const file of chunkPrefix ? readdirSync(dist) : []) {
+    if (file.startsWith(chunkPrefix) && file.endsWith('.mjs') && !chunks.has(file))
+      rmSync(join(dist, file), { force: true });
+  }
   writeAtomically(
     inputsPath(name),
     JSON.stringify(Object.fromEntries(inputs.map((path) => [path, digestOf(path)]))),

@@ -1,4 +1,5 @@
 // Turns one entry point into the text of one file that needs nothing but Node, or for a page, a browser.
+import { basename } from 'node:path';
 import { root } from './install.mjs';
 import { licenceComment } from './licences.mjs';
 import { ALIASES, withAsciiComments, withoutUnusedParts } from './slim.mjs';
@@ -27,21 +28,36 @@ const PAGE_OPTIONS = {
   logLevel: 'error',
 };
 
-/** The bundle's `code`, and the workspace's own `sources` that went into it. */
-export async function bundle(entryPoint) {
+const splitOptions = (chunkPrefix) => ({
+  splitting: true,
+  outdir: 'dist',
+  chunkNames: `${chunkPrefix}[hash]`,
+  outExtension: { '.js': '.mjs' },
+});
+
+/**
+ * The bundle's `code`, and the workspace's own `sources` that went into it. With a `chunkPrefix`, what the code
+ * imports on demand is in `chunks`, by the names of the files that must lie beside it.
+ */
+export async function bundle(entryPoint, { chunkPrefix } = {}) {
   const esbuild = await import('esbuild');
-  const result = await esbuild.build({
+  const { metafile, outputFiles } = await esbuild.build({
     ...(entryPoint.endsWith('.tsx') ? PAGE_OPTIONS : BUNDLE_OPTIONS),
+    ...(chunkPrefix && splitOptions(chunkPrefix)),
     entryPoints: [entryPoint],
     metafile: true,
     write: false,
   });
-  const [{ inputs }] = Object.values(result.metafile.outputs);
-  const contained = Object.keys(inputs).filter(
-    (path) => inputs[path].bytesInOutput > 0 && !path.startsWith('unused:'),
+  const contained = Object.values(metafile.outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0 && !path.startsWith('unused:')),
   );
+  const chunks = outputFiles.filter(({ path }) => chunkPrefix && basename(path).startsWith(chunkPrefix));
+  const main = outputFiles.find((file) => !chunks.includes(file));
   return {
-    code: withAsciiComments(`${result.outputFiles[0].text}\n${licenceComment(contained)}`),
-    sources: Object.keys(result.metafile.inputs).filter((path) => !path.includes('node_modules/')),
+    code: withAsciiComments(
+      `${main.text}\n${licenceComment(contained, chunkPrefix && `${chunkPrefix}*.mjs`)}`,
+    ),
+    chunks: new Map(chunks.map(({ path, text }) => [basename(path), withAsciiComments(text)])),
+    sources: Object.keys(metafile.inputs).filter((path) => !path.includes('node_modules/')),
   };
 }

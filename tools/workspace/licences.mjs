@@ -17,7 +17,7 @@ function licencesIn(folder) {
 }
 
 /** A comment for the end of a bundle of these files. V8 keeps it in memory, so equal texts appear once. */
-export function licenceComment(files) {
+export function licenceComment(files, chunks) {
   const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
   const groups = new Map();
   for (const [name, text] of ['.', ...[...folders].sort()].flatMap(licencesIn)) {
@@ -28,7 +28,7 @@ export function licenceComment(files) {
   const sections = [...groups.values()].map(
     ({ names, text }) => `== ${names.join(', ')} ==\n\n${text.trim()}`,
   );
-  const lines = ['Licences of the software in this file', ...sections]
+  const lines = [`Licences of the software in this file${chunks ? ` and in ${chunks}` : ''}`, ...sections]
     .join('\n\n')
     .split(/\r\n|[\n\r\u2028\u2029]/);
   return lines.map((line) => `${`// ${line.trim()}`.trimEnd()}\n`).join('');

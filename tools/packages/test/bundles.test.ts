@@ -50,6 +50,15 @@ describe('licences', () => {
   });
 });
 
+test("the CLI's main file leaves the commands to its chunks, and has their licences", async () => {
+  const { code: main, chunks } = await bundle('apps/cli/src/main.ts', { chunkPrefix: 'cli.chunk-' });
+  const texts = [main, ...chunks.values()];
+  const imported = texts.flatMap((text) => text.match(/cli\.chunk-\w+\.mjs/g) ?? []);
+  expect(new Set(imported)).toEqual(new Set(chunks.keys()));
+  expect(main).not.toContain('// node_modules/nats/');
+  expect(main).toContain(`nats ${readManifest(join(root, 'node_modules/nats')).version}`);
+});
+
 describe('slimming', () => {
   test.each(['@kubernetes/client-node', 'yaml', 'zod'])('%s is pinned exactly', (name) => {
     expect(readManifest(root).devDependencies[name]).toBe(
