@@ -70,6 +70,26 @@ export function informing(cluster) {
     expect(update.message).toBe(`Policy status is Compliant: ${messagesOf(policy)[0]}`);
   });
 
+  test.concurrent('an object is held only while a policy reads it', async () => {
+    const site = await siteIn(cluster);
+    const reading = (name) => site.policy([must(site.configMap('settings'))], inform, { name });
+    const fetches = async () => {
+      await cluster.audit.untilQuiet({ namespace: site.namespace, ms: 500 });
+      return cluster.audit.requests({ namespace: site.namespace, verb: 'get', name: 'settings' }).length;
+    };
+    await site.violation(site.policy([must(site.configMap('absent'))], inform), /not found/);
+    await site.violation(reading('first'), /not found/);
+    await cluster.admin.apply(site.configMap('settings'));
+    await site.settled(reading('first'));
+    await site.settle(reading('second'));
+    expect(await fetches()).toBe(0);
+
+    for (const name of ['first', 'second']) await site.settle(site.policy([], inform, { name }));
+    await fetches();
+    await site.settle(reading('third'));
+    expect(await fetches()).toBe(1);
+  });
+
   test.concurrent("serves a policy's metrics until it is deleted", async () => {
     const site = await siteIn(cluster);
     const manifest = site.policy(

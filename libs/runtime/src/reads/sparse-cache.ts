@@ -29,6 +29,13 @@ interface Reader extends Pick<ClusterAccess, 'follow' | 'live'> {
   wake(): void;
 }
 
+/** What is held for a topic, until no key reads it. */
+interface Interest {
+  keys: number;
+  /** The whole objects, by stub. */
+  wholes: WeakMap<Live, Live>;
+}
+
 /** A list that some key reads. */
 interface Scan<T = unknown> {
   /** The topic of its namespace, or of its kind. */
@@ -46,16 +53,14 @@ function topicOf(kind: Kind, namespace = '', name = ''): string {
 
 /**
  * Reads objects of any kind from watches. All keys share one watch per kind, so their number does not show in the
- * number of connections. Only objects that some key reads are kept whole, unless they are bulky; of the others, a
- * stub is kept.
+ * number of connections. The watches hold stubs. An object is kept whole for as long as some key reads it, unless it
+ * is bulky.
  */
 export class SparseCache implements Dependency {
   static readonly #ofCluster = new WeakMap<Cache, SparseCache>();
-  /** How many keys read each topic. */
-  readonly #readers = new Map<string, number>();
+  readonly #interests = new Map<string, Interest>();
   readonly #scans = new Map<string, Scan>();
-  /** Each stub, with the whole object once somebody has had to fetch it. */
-  readonly #stubs = new WeakMap<Live, Live | undefined>();
+  readonly #stubs = new WeakSet<Live>();
   /** Kinds that this controller may watch only in certain namespaces. */
   readonly #confined = new Set<string>();
 
@@ -74,25 +79,26 @@ export class SparseCache implements Dependency {
   }
 
   add(topic: string): void {
-    this.#readers.set(topic, (this.#readers.get(topic) ?? 0) + 1);
+    const interest = this.#interests.get(topic) ?? { keys: 0, wholes: new WeakMap() };
+    interest.keys++;
+    this.#interests.set(topic, interest);
   }
 
   drop(topic: string): void {
-    const left = (this.#readers.get(topic) ?? 0) - 1;
-    this.#readers.set(topic, left);
-    if (left > 0) return;
-    this.#readers.delete(topic);
+    const interest = this.#interests.get(topic);
+    if (interest && --interest.keys > 0) return;
+    this.#interests.delete(topic);
     this.#scans.delete(topic);
   }
 
   async #get(reader: Reader, kind: Kind, name: ObjectName): Promise<Live | undefined> {
-    reader.dependsOn(topicOf(kind, name.namespace, name.name));
+    const topic = topicOf(kind, name.namespace, name.name);
+    reader.dependsOn(topic);
     const cached = (await this.#follow(reader, kind, name.namespace)).get(name);
     if (!cached) return undefined;
-    const held = this.#wholeOf(cached);
-    if (held) return held;
-    const whole = await reader.live.get(kind as Kind<Unstructured>, name);
-    if (whole) this.#keep(cached, whole);
+    const whole =
+      this.#wholeOf(kind, topic, cached) ?? (await reader.live.get(kind as Kind<Unstructured>, name));
+    if (whole) this.#keep(topic, cached, whole);
     return whole;
   }
 
@@ -113,10 +119,10 @@ export class SparseCache implements Dependency {
     const take = (entry: Live | undefined, whole: Live): T => {
       const result = digest.of(whole);
       if (entry && digest.suffices) results.set(entry, result);
-      else if (entry) this.#keep(entry, whole);
+      else if (entry) this.#keep(topic, entry, whole);
       return result;
     };
-    const missing = cached.filter((entry) => !results.has(entry) && !this.#wholeOf(entry));
+    const missing = cached.filter((entry) => !results.has(entry) && !this.#wholeOf(kind, topic, entry));
     if (missing.length > Math.max(FEW, cached.length / 10)) {
       const entries = new Map(cached.map((entry) => [keyOf(entry.metadata), entry]));
       return scanLive(reader.live, { ...selection, kind }, (whole) =>
@@ -127,38 +133,50 @@ export class SparseCache implements Dependency {
     for (const entry of cached) {
       if (results.has(entry)) found.push(results.get(entry) as T);
       else {
-        const whole = this.#wholeOf(entry) ?? (await reader.live.get(kind, entry.metadata));
+        const whole = this.#wholeOf(kind, topic, entry) ?? (await reader.live.get(kind, entry.metadata));
         if (whole) found.push(take(entry, whole));
       }
     }
     return found;
   }
 
-  #wholeOf(cached: Live): Live | undefined {
-    return this.#stubs.has(cached) ? this.#stubs.get(cached) : cached;
+  /** What is held for the topic, or else for another that covers the object. */
+  #wholeOf(kind: Kind, topic: string, cached: Live): Live | undefined {
+    if (!this.#stubs.has(cached)) return cached;
+    const heldFor = (one: string) => this.#interests.get(one)?.wholes.get(cached);
+    return heldFor(topic) ?? this.#topicsOf(kind, cached).map(heldFor).find(Boolean);
   }
 
-  #keep(cached: Live, whole: Live): void {
-    if (!this.#wholeOf(cached) && !isBulky(whole)) this.#stubs.set(cached, whole);
+  #keep(topic: string, cached: Live, whole: Live): void {
+    const wholes = this.#interests.get(topic)?.wholes;
+    if (wholes && !wholes.has(cached) && !isBulky(whole)) wholes.set(cached, whole);
+  }
+
+  /** Those that some key reads. */
+  #topicsOf(kind: Kind, { metadata: { name, namespace, labels } }: Live): string[] {
+    const places = [topicOf(kind, namespace), topicOf(kind)];
+    const topics = [topicOf(kind, namespace, name)].filter((topic) => this.#interests.has(topic));
+    for (const [topic, scan] of this.#scans)
+      if (places.includes(scan.place) && selects(scan.labels, labels)) topics.push(topic);
+    return topics;
   }
 
   #stub(object: Live): Live {
     const stub = stubOf(object);
-    this.#stubs.set(stub, undefined);
+    this.#stubs.add(stub);
     return stub;
   }
 
   #trim(kind: Kind, object: Live): Live {
-    const { name, namespace, labels } = object.metadata;
-    const places = [topicOf(kind, namespace), topicOf(kind)];
-    const scans = [...this.#scans.values()].filter(
-      (scan) => places.includes(scan.place) && selects(scan.labels, labels),
-    );
-    const isRead =
-      this.#readers.has(topicOf(kind, namespace, name)) || scans.some(({ digest }) => !digest.suffices);
-    if (isRead && !isBulky(object)) return object;
     const stub = this.#stub(object);
-    for (const { digest, results } of scans) if (digest.suffices) results.set(stub, digest.of(object));
+    let isKept: boolean | undefined;
+    for (const topic of this.#topicsOf(kind, object)) {
+      const scan = this.#scans.get(topic);
+      if (scan?.digest.suffices) scan.results.set(stub, scan.digest.of(object));
+      else if ((isKept ??= !isBulky(object))) this.#interests.get(topic)?.wholes.set(stub, object);
+    }
+    // The informer makes equal sets of fields one in memory, but only those that it is given.
+    if (isKept) stub.metadata.managedFields = object.metadata.managedFields;
     return stub;
   }
 
