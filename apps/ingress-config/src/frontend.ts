@@ -77,6 +77,7 @@ export const frontendDeclaration = declare({
     spec: { envName: spec?.envName },
     status: { environment: status?.environment },
   }),
+  alsoReadBy: ({ status }) => status?.environment,
   // A Frontend can move to another environment, and so to another replica, which a label would not follow.
   owns: [ingresses, httpRoutes, revisions].map((source) => ({ source, split: 'byOutline' })),
   watches: [

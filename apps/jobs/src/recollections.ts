@@ -1,7 +1,7 @@
 import { type CachedFrontend, type CachedJob, type JobRecords, jobs } from '@tessera/jobs-plan';
 import { isOutline } from '@tessera/kube';
-import { keyOf, sameJson } from '@tessera/objects';
-import { type Watch, watch } from '@tessera/runtime';
+import { keyOf, nameOf, sameJson } from '@tessera/objects';
+import { type Caches, type Watch, watch } from '@tessera/runtime';
 import { frontends } from './declaration';
 
 /**
@@ -14,6 +14,8 @@ export class Recollections {
   /** By the Frontend's key. `records` stand in for its status for as long as that is `stored`. */
   readonly #unsaved = new Map<string, { uid?: string; stored?: JobRecords; records?: JobRecords }>();
 
+  #sweepAt = 0;
+
   /** It wakes nothing. */
   readonly watch: Watch = watch({
     source: jobs,
@@ -25,6 +27,7 @@ export class Recollections {
         const key = keyOf(owner.metadata);
         this.#lastSeen.set(key, (this.#lastSeen.get(key) ?? new Map<string, CachedJob>()).set(name, job));
       }
+      if (this.#lastSeen.size > this.#sweepAt) this.#sweep(caches);
       return [];
     },
   });
@@ -49,5 +52,11 @@ export class Recollections {
   forget(key: string): void {
     this.#unsaved.delete(key);
     this.#lastSeen.delete(key);
+  }
+
+  /** A Frontend that was about to be this replica's, and never was, is not told to `forget`. */
+  #sweep(caches: Caches): void {
+    for (const key of this.#lastSeen.keys()) if (!caches.of(frontends).get(nameOf(key))) this.forget(key);
+    this.#sweepAt = 2 * this.#lastSeen.size;
   }
 }

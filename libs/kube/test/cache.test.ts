@@ -106,6 +106,17 @@ describe('an informer of a part', () => {
     ]);
   });
 
+  test.concurrent('starts its first list over when its part shrinks', async () => {
+    const { proxy, informer, lists, put, holds, change } = await partScene({});
+    await Promise.all([put('x', '1', { lane: 'x' }), put('y', '1', { lane: 'y' })]);
+    const { hits } = proxy.once({ watch: false }, { do: 'silence' });
+    informer.start();
+    await until('it lists', () => hits.length);
+    change({ lanes: ['y'] });
+    await holds('x=1');
+    expect(lists().map(({ query }) => query.labelSelector)).toEqual([undefined, 'lane notin (y)']);
+  });
+
   test.concurrent('keeps outlines, and fetches one object or, for many, their namespace', async () => {
     const { informer, completion, lists, put, start, change } = await partScene({ whole: () => false });
     const names = ['a', 'b', 'c', 'd', 'e', 'f'];

@@ -128,12 +128,16 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   repart(): void {
     const { part } = this;
     if (!part) return;
-    const isOutdated = this.#gaps.open() || this.#gaps.toFill().length > 0;
+    const hasShrunk = this.#gaps.open();
     for (const object of this.list()) {
       if (this.#gaps.excludes(object)) this.#store.delete(object.metadata);
       else if (!isOutline(object)) this.#store.set(this.#contain(() => outlineIn(part, object)) ?? object);
     }
-    if (isOutdated && this.#state.step === 'watch') this.#interrupt.abort();
+    const { step } = this.#state;
+    // A first list starts over too, or replicas that start together would each read what is the others' by now.
+    const isOutdated =
+      step === 'watch' ? hasShrunk || this.#gaps.toFill().length > 0 : hasShrunk && !this.#synced;
+    if (isOutdated) this.#interrupt.abort();
   }
 
   /** A live list of whole objects, in the form in which they are cached. */

@@ -109,6 +109,8 @@ export interface Declaration<T extends KubeObject = KubeObject, C extends string
    * source and a reconcile's indexes read. A reconcile that comes upon an outline runs again with the whole object.
    */
   outline?(object: Stored<T>): Outline;
+  /** Another shard whose reconciles read the object. Its replica keeps the object whole too, which saves fetching it. */
+  alsoReadBy?(object: Stored<T>): string | undefined;
 }
 
 /** Infers the object's type and the union of the conditions. */

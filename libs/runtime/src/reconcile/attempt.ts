@@ -27,6 +27,7 @@ import type {
   Report,
   Requeue,
 } from '../declaration/reconciler';
+import { OutlinesRead } from '../replicas/views';
 import { Repairs } from './repairs';
 import type { Services } from '../process/services';
 import { type StatusUpdate, gistOfStatus, planStatus } from '../status/status';
@@ -106,7 +107,7 @@ export class Attempt {
   /** Trouble that lasts, and that no condition carries, ends in a Warning Event. */
   async run(): Promise<Requeue> {
     const requeue = await this.#run().catch(async (error: unknown) => {
-      await this.#suffer(setbackOf(error));
+      if (!(error instanceof OutlinesRead)) await this.#suffer(setbackOf(error));
       throw error;
     });
     // A reconciler may take a conflict for a race and look again, for ever.

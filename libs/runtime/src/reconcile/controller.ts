@@ -212,7 +212,8 @@ export class Controller {
     return object.metadata.finalizers?.some((name) => name === this.reconciler.finalizer) ?? false;
   }
 
-  async #reconcile({ key, waitedMs, cause }: Turn, object: Stored): Promise<void> {
+  async #reconcile(turn: Turn, object: Stored): Promise<void> {
+    const { key, waitedMs, cause } = turn;
     const { reconciler, services } = this;
     const { metrics } = services;
     const memory = this.#memoryOf(key);
@@ -226,7 +227,10 @@ export class Controller {
     });
     const result = await attempt.run().then(
       (requeue) => this.#finished(key, memory, requeue),
-      async (error: unknown) => this.#failed(key, memory, await this.#afterFetching(error)),
+      (error: unknown) =>
+        error instanceof OutlinesRead
+          ? this.#fetchFor(turn, memory, error)
+          : this.#failed(key, memory, error),
     );
     const tookMs = performance.now() - started;
     memory.last = { at: Date.now() - tookMs, tookMs: Math.round(tookMs), result, wokenBy: cause };
@@ -241,14 +245,18 @@ export class Controller {
     void Promise.all([attempt.caughtUp(), rest]).then(() => this.queue.done(key));
   }
 
-  /** Fetches what a reconcile lacked, for the next. Returns the error that counts. */
-  async #afterFetching(error: unknown): Promise<unknown> {
+  /** Fetches what a reconcile lacked. If that works, the key runs again at once, and has not failed. */
+  async #fetchFor({ key, priority, cause }: Turn, memory: Memory, lack: OutlinesRead): Promise<Result> {
+    const { shares, caches } = this.services;
     try {
-      if (error instanceof OutlinesRead) await this.services.shares.complete(error.source, error.outlines);
-      return error;
-    } catch (failure) {
-      return failure;
+      await shares.complete(lack.source, lack.outlines);
+      if (lack.outlines.some((outline) => caches.of(lack.source).get(outline.metadata) === outline))
+        throw lack;
+    } catch (error) {
+      return this.#failed(key, memory, error);
     }
+    this.queue.add(key, priority, cause);
+    return 'requeue';
   }
 
   #memoryOf(key: string): Memory {

@@ -27,7 +27,7 @@ export function partOf(
     return {
       known,
       needsWhole: (object) =>
-        leftOut().size === 0 || readers.some((reader) => isOurs(shardOf(reader, object))),
+        leftOut().size === 0 || readers.some((reader) => shardsReading(reader, object).some(isOurs)),
       outline: (object) => outlineOf(object, outlining.outline?.(object)),
     };
   }
@@ -54,6 +54,10 @@ export function partOf(
     };
   }
   return undefined;
+}
+
+function shardsReading(declaration: Declaration, object: Stored): string[] {
+  return [shardOf(declaration, object), declaration.alsoReadBy?.(object) ?? []].flat();
 }
 
 function outlineOf(

@@ -1,4 +1,5 @@
 import {
+  BUCKET_LABEL,
   type KubeObject,
   MAX_NESTING,
   type Service,
@@ -94,7 +95,7 @@ export function copyOf(
   if (isCore(object, 'Service')) content.spec = withoutAllocations(content.spec as Service['spec']);
   const labels = pick(
     metadata.labels,
-    (key) => !TRACKING_LABELS.includes(key) && !config.propagateLabelKeyExcludes(key),
+    (key) => key !== BUCKET_LABEL && !TRACKING_LABELS.includes(key) && !config.propagateLabelKeyExcludes(key),
   );
   const annotations = pick(
     metadata.annotations,
