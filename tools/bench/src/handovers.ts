@@ -9,6 +9,8 @@ import { median } from './statistics';
 import { PATIENCE_MS, type Testbed } from './testbed';
 
 const EDITS_PER_SECOND = 5;
+/** With this many waiting, the oldest has missed its target, and more edits would only swamp a slow machine. */
+const MOST_WAITING = 5 * EDITS_PER_SECOND;
 /** For how long edits go on after a replica has left, and after the next is ready. */
 const AFTERMATH_MS = 10_000;
 /** An edit that has had no effect by then counts with the time that it has waited. */
@@ -69,15 +71,17 @@ async function waitsUnderEdits(
   const { bed } = platform;
   bed.options.progress(`a replica of ${name} leaves and one joins, under edits`);
   const objects = await bed.watch({ kind });
-  const sentAt = new Map<string, number>();
+  /** By Frontend. One that waits is not edited again, or its first edit might never show. */
+  const waiting = new Map<string, { value: string; sent: number }>();
   const waits: number[] = [];
-  const end = (value: string, sent: number): void => {
+  const end = (frontend: string, sent: number): void => {
     waits.push(performance.now() - sent);
-    sentAt.delete(value);
+    waiting.delete(frontend);
   };
   objects.onChange((_before, after) => {
     const spec = JSON.stringify(after?.spec ?? {});
-    for (const [value, sent] of sentAt) if (spec.includes(JSON.stringify(value))) end(value, sent);
+    for (const [frontend, { value, sent }] of waiting)
+      if (spec.includes(JSON.stringify(value))) end(frontend, sent);
   });
   await bed.settle();
 
@@ -87,18 +91,19 @@ async function waitsUnderEdits(
   }
   const aftermath = (): Promise<void> => sleep(scaled(bed.options, AFTERMATH_MS, 1000));
   await Promise.all([
-    paced(edits(), EDITS_PER_SECOND, ([app, value]) => {
-      sentAt.set(value, performance.now());
-      return platform.apply(app);
+    paced(edits(), EDITS_PER_SECOND, async ([app, value]) => {
+      if (waiting.size >= MOST_WAITING || waiting.has(app.name)) return;
+      waiting.set(app.name, { value, sent: performance.now() });
+      await platform.apply(app);
     }),
     sleep(1000)
       .then(() => replaceReplica(bed, name, aftermath))
       .finally(() => (replacing = false)),
   ]);
-  await objects.until(() => sentAt.size === 0, LOST_MS);
+  await objects.until(() => waiting.size === 0, LOST_MS);
   objects.stop();
-  const lost = sentAt.size;
-  for (const [value, sent] of sentAt) end(value, sent);
+  const lost = waiting.size;
+  for (const [frontend, { sent }] of waiting) end(frontend, sent);
   return { edits: waits.length, lost, medianMs: median(waits), slowestMs: Math.max(...waits) };
 }
 
