@@ -80,7 +80,7 @@ export interface Declaration<T extends KubeObject = KubeObject, C extends string
   /** The `controller` label of its metrics; unique within the app. */
   name: string;
   for: Source<T>;
-  /** Which updates of the object itself wake it; all, by default. A change of its finalizers always does. */
+  /** Which updates of the object itself wake it; all, by default. With a `finalizer`, so does any change of finalizers. */
   changed?(before: Stored<T>, after: Stored<T>): boolean;
   /** The conditions that it owns. Every outcome must account for all of them. */
   conditions: readonly C[];

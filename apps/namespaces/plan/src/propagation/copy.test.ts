@@ -1,4 +1,6 @@
-import { copyAction } from './copy';
+import { BUCKET_LABEL } from '@tessera/objects';
+import { parseConfig } from '../config';
+import { copyAction, copyOf } from './copy';
 import { FROM_ANNOTATION, PROPAGATE_ANNOTATION } from '../markers';
 import { trimWatched } from './trim';
 
@@ -23,6 +25,13 @@ test.each([
 ])('when the source is %s', (_what, above, expected) => {
   const present = [undefined, copy('update'), copy('create'), original('update'), original()];
   expect(present.map((object) => copyAction(above, object))).toEqual(expected);
+});
+
+test("a copy is not filed in its source's bucket", () => {
+  const source = original('update');
+  source.metadata.labels = { team: 'shop', [BUCKET_LABEL]: '7' };
+  const { labels } = copyOf(parseConfig('{}'), source, 'below').metadata;
+  expect([labels.team, labels[BUCKET_LABEL]]).toEqual(['shop', undefined]);
 });
 
 test('a terminating copy is waited out', () => {
