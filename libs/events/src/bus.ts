@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Stored } from '@tessera/objects';
+import type { ObjectName, Stored } from '@tessera/objects';
 import {
   type ConnectionOptions,
   DebugEvents,
@@ -10,7 +10,15 @@ import {
   type Subscription,
   connect,
 } from 'nats';
-import { type CloudEvent, cloudEvent, eventType, parseCloudEvent, sourceOf, subjectOf } from './cloud-event';
+import {
+  type CloudEvent,
+  cloudEvent,
+  eventType,
+  parseCloudEvent,
+  sourceOf,
+  subjectEndOf,
+  subjectOf,
+} from './cloud-event';
 import type { Announcement, Contract } from './contracts';
 import { type Answer, INSPECT_REPLIES, INSPECT_SUBJECT, Question } from './inspection';
 import { parseJson } from './json';
@@ -127,12 +135,18 @@ export class EventBus {
     });
   }
 
-  /** Passes on this app's stored events, oldest first, with all that was published before the call. */
-  async replayOwn(receive: (event: CloudEvent) => void): Promise<void> {
+  /**
+   * Passes on this app's stored events, oldest first, with all that was published before the call. With `about`, those
+   * about other objects are not even parsed.
+   */
+  async replayOwn(receive: (event: CloudEvent) => void, about?: readonly ObjectName[]): Promise<void> {
     await Promise.all(this.#unconfirmed);
     if (!this.#connection || !this.#connected) throw new Error('NATS is unreachable');
     const source = sourceOf(this.app);
-    await replay(this.#connection, (text) => {
+    const ends = about && new Set(about.map(subjectEndOf));
+    await replay(this.#connection, (message) => {
+      if (ends?.has(message.subject.split('.').slice(-2).join('.')) === false) return;
+      const text = message.string();
       const event = text.includes(source) ? parseCloudEvent(text) : undefined;
       if (event?.source === source) receive(event);
     });

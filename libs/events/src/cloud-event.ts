@@ -64,8 +64,10 @@ export function subjectToken(text: string): string {
 
 /** `tessera.<event>.<namespace>.<name>`, with `_` for no namespace. Without an object, the pattern for all. */
 export function subjectOf(contract: Contract, object?: ObjectName): string {
-  const tokens = object
-    ? [object.namespace ? subjectToken(object.namespace) : '_', subjectToken(object.name)]
-    : ['*', '*'];
-  return ['tessera', contract.name, ...tokens].join('.');
+  return `tessera.${contract.name}.${object ? subjectEndOf(object) : '*.*'}`;
+}
+
+/** The last two tokens of every subject about the object. */
+export function subjectEndOf({ namespace, name }: ObjectName): string {
+  return `${namespace ? subjectToken(namespace) : '_'}.${subjectToken(name)}`;
 }

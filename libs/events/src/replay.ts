@@ -1,4 +1,4 @@
-import { AckPolicy, DeliverPolicy, type NatsConnection, createInbox, nanos } from 'nats';
+import { AckPolicy, DeliverPolicy, type Msg, type NatsConnection, createInbox, nanos } from 'nats';
 import { STREAM } from './nats';
 
 const HEARTBEAT_MS = 1000;
@@ -8,7 +8,7 @@ const SILENCE_MS = 10_000;
  * Passes on every stored message, oldest first, or rejects. One pass costs the server far less than a search for
  * each subject. The consumer is pushed and nameless because the right to make those reaches nobody's durable one.
  */
-export async function replay(connection: NatsConnection, receive: (text: string) => void): Promise<void> {
+export async function replay(connection: NatsConnection, receive: (message: Msg) => void): Promise<void> {
   const inbox = createInbox();
   const messages = connection.subscribe(inbox);
   const silence = setTimeout(() => messages.unsubscribe(), SILENCE_MS).unref();
@@ -35,7 +35,7 @@ export async function replay(connection: NatsConnection, receive: (text: string)
       const { deliverySequence, pending } = placeOf(message.reply);
       if (deliverySequence !== ++count) break;
       silence.refresh();
-      receive(message.string());
+      receive(message);
       if (pending === 0) return;
     }
     throw new Error('the stream broke off');

@@ -71,9 +71,10 @@ export class Announcer {
     this.rebalance();
   }
 
-  /** The objects whose facts may be missing from the stream. */
+  /** The objects whose facts may be missing from the stream. None until all are fetched, so that one pass does. */
   doubts(): Stored[] {
-    return [...this.#unchecked].flatMap((key) => this.#doubt(key) ?? []);
+    const doubts = [...this.#unchecked].flatMap((key) => this.#doubt(key) ?? []);
+    return doubts.some(isOutline) ? [] : doubts;
   }
 
   /** The contracts of these objects' facts. */
@@ -93,7 +94,8 @@ export class Announcer {
       for (const { metadata } of objects) {
         await pace();
         const object = this.#doubt(keyOf(metadata));
-        if (object?.metadata.uid === metadata.uid) await this.#settleOne(object, last, sent);
+        if (object?.metadata.uid === metadata.uid && !isOutline(object))
+          await this.#settleOne(object, last, sent);
       }
     } finally {
       this.#sentMeanwhile = undefined;
@@ -137,7 +139,7 @@ export class Announcer {
   #doubt(key: string): Stored | undefined {
     const object = this.services.caches.of(this.declaration.for).get(nameOf(key));
     if (object && this.owns(object)) {
-      if (isOutline(object)) return undefined;
+      if (isOutline(object)) return object;
       const told = this.#toldOf(object);
       if (told && !reaches(object.metadata.resourceVersion, told.version)) return undefined;
       const digests = digestsOf(this.#factsOf(object));

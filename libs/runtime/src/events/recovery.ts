@@ -47,7 +47,8 @@ export async function recoverEvents(announcers: readonly Announcer[], services: 
 async function settle(announcers: readonly Announcer[], { bus, log }: Services): Promise<void> {
   const { losses } = bus;
   const work = announcers.map((announcer) => ({ announcer, objects: announcer.doubts() }));
-  const uids = new Set(work.flatMap(({ objects }) => objects.map(({ metadata }) => metadata.uid)));
+  const about = work.flatMap(({ objects }) => objects.map(({ metadata }) => metadata));
+  const uids = new Set(about.map(({ uid }) => uid));
   const contracts = new Map<string, Contract>(
     work.flatMap(({ announcer, objects }) =>
       [...announcer.contractsOf(objects)].map((contract) => [eventType(contract), contract] as const),
@@ -64,7 +65,7 @@ async function settle(announcers: readonly Announcer[], { bus, log }: Services):
         resourceversion,
         data: digest ? undefined : data,
       });
-    })
+    }, about)
     .then(() => last);
 
   let count = 0;
