@@ -97,6 +97,7 @@ export async function evaluateAndReport(
       evaluation,
     );
     for (const step of steps) await reportStep(shared, context, step);
+    for (const object of evaluation.settled?.objects ?? []) context.accountFor(object);
     for (const message of unmarked.slice(0, MAX_MARK_WARNINGS))
       await context.warnOnce('MarkRefused', message);
     return evaluation.retry || hubRetry;

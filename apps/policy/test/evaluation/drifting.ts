@@ -1,12 +1,13 @@
 import { deployment, historyOf, must, siteIn } from '../site';
 
 export function drifting(cluster) {
-  /** A settled policy, and what it does from now on. */
+  /** A settled policy of a name of its own, since the metric has no namespace, and what it does from now on. */
   async function settledOn(site, templates, metadata = {}) {
     const name = site.namespace;
     const policy = await site.settle(site.policy(templates, {}, { name, ...metadata }));
     const quiet = () => cluster.audit.untilQuiet({ namespace: site.namespace, ms: 1000 });
-    const since = await quiet();
+    const evaluations = () => cluster.controller('policy').metric('config_policy_evaluation_total', { name });
+    const [since, before] = [await quiet(), await evaluations()];
     return {
       policy,
       /** Waits until the history has grown by `entries`, and nothing more happens. */
@@ -20,6 +21,7 @@ export function drifting(cluster) {
           said: historyOf(stored)
             .slice(known)
             .map((message) => /\] (.*?) in namespace/.exec(message)[1]),
+          evaluations: (await evaluations()) - before,
           requests: cluster.audit.requests({ app: 'policy', namespace: site.namespace, since }),
         };
       },
@@ -28,13 +30,14 @@ export function drifting(cluster) {
   const REPAIR = ['found but not as specified', 'was updated successfully', 'found as specified'];
   const drift = (site) => cluster.admin.merge(site.configMap('settings'), { data: { key: 'other' } });
 
-  test.concurrent('a repair takes seven requests', async () => {
+  test.concurrent('a repair takes one evaluation and seven requests', async () => {
     const site = await siteIn(cluster);
     await cluster.admin.apply(site.configMap('settings'));
     const { after } = await settledOn(site, [must(site.configMap('settings'), { recordDiff: 'InStatus' })]);
     await drift(site);
-    const { stored, said, requests } = await after(3);
+    const { stored, said, evaluations, requests } = await after(3);
     expect(said).toEqual(REPAIR);
+    expect(evaluations).toBe(1);
     expect(requests.map(({ resource }) => resource).sort()).toEqual([
       ...['configmaps', 'configmaps'],
       ...['configurationpolicies', 'configurationpolicies'],
@@ -59,8 +62,10 @@ export function drifting(cluster) {
     const { after } = await settledOn(site, templates);
     await cluster.admin.apply(deployment(site, { image: 'web:2' }));
     const repaired = await after(3);
+    expect(repaired.evaluations).toBe(1);
     await cluster.admin.merge(web, { metadata: { labels: { look: 'again' } } });
     const again = await after(3);
+    expect(again.evaluations).toBe(2);
     expect(again.stored).toEqual(repaired.stored);
   });
 
@@ -93,7 +98,7 @@ export function drifting(cluster) {
       review: async () => void (await (again ??= drift(site))),
     });
     await drift(site);
-    expect(await after(6)).toMatchObject({ said: [...REPAIR, ...REPAIR] });
+    expect(await after(6)).toMatchObject({ said: [...REPAIR, ...REPAIR], evaluations: 2 });
     expect((await cluster.admin.get(site.configMap('settings'))).data).toEqual({ key: 'value' });
   });
 
@@ -110,7 +115,7 @@ export function drifting(cluster) {
           : undefined,
     });
     await drift(site);
-    expect(await after(5)).toMatchObject({ said: [...REPAIR.slice(0, 2), ...REPAIR] });
+    expect(await after(5)).toMatchObject({ said: [...REPAIR.slice(0, 2), ...REPAIR], evaluations: 2 });
     expect((await cluster.admin.get(site.configMap('settings'))).data).toEqual({ key: 'value' });
   });
 

@@ -107,6 +107,11 @@ export interface Context<C extends string = string> extends ClusterAccess {
   applyPlan(steps: readonly Step[]): Promise<Change[]>;
   /** A live check that the kind's CRD is missing or being deleted, so that its objects vanish by no user's wish. */
   definitionIsGoing(kind: Kind): Promise<boolean>;
+  /**
+   * This reconcile has dealt with this version of an object that it follows by name, as a rule its own write. That
+   * version does not wake the key. Any other does, and so does this one if the key also read it in a list.
+   */
+  accountFor(object: KubeObject): void;
   /** Writes status now, ahead of the outcome. Returns whether anything had to be written. */
   report(report: Report<C>): Promise<boolean>;
   /** The reconciled object, with what this reconcile has written to it so far. */

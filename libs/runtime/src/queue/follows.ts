@@ -14,6 +14,8 @@ type Reads = Map<Dependency, Set<string>>;
 const [SOURCE, EVERYTHING] = ['source', 'all'];
 const inNamespace = (namespace = ''): string => `namespace ${namespace}`;
 const named = (key: string): string => `object ${key}`;
+const versionOf = ({ metadata }: KubeObject): string => `${metadata.uid} ${metadata.resourceVersion}`;
+const DELETED = 'deleted';
 const SYNC_TIMEOUT_MS = 60_000;
 
 /** The watches that reconciles start as they go, and which key depends on what in them. */
@@ -21,6 +23,10 @@ export class Follows {
   readonly #followed = new Map<Informer, Dependency>();
   readonly #settled = new Map<string, Reads>();
   readonly #current = new Map<string, Reads>();
+  /** For each key that is being reconciled, the new versions of what it follows by name. */
+  readonly #arrived = new Map<string, Set<string>>();
+  /** The versions that a key's latest reconcile has dealt with. */
+  readonly #accounted = new Map<string, Set<string>>();
 
   constructor(readonly wake: (key: string) => void) {}
 
@@ -59,6 +65,23 @@ export class Follows {
     };
   }
 
+  /** A watch may show a write before its reply comes, so only the end of a reconcile tells which changes are news. */
+  async during<T>(key: string, reconcile: () => Promise<T>): Promise<T> {
+    const arrived = new Set<string>();
+    this.#arrived.set(key, arrived);
+    this.#accounted.delete(key);
+    try {
+      return await reconcile();
+    } finally {
+      this.#arrived.delete(key);
+      for (const version of arrived) this.#changed(key, version);
+    }
+  }
+
+  accountFor(key: string, object: KubeObject): void {
+    this.#accounted.set(key, (this.#accounted.get(key) ?? new Set<string>()).add(versionOf(object)));
+  }
+
   /** Ends a reconcile that ran to its end: the key no longer depends on what only earlier ones read. */
   settle(key: string): void {
     const current = this.#current.get(key);
@@ -71,6 +94,7 @@ export class Follows {
   }
 
   forget(key: string): void {
+    this.#accounted.delete(key);
     this.settle(key);
     this.settle(key);
   }
@@ -85,6 +109,12 @@ export class Follows {
     this.#current.set(key, reads.set(dependency, (reads.get(dependency) ?? new Set<string>()).add(what)));
   }
 
+  #changed(key: string, version: string): void {
+    const arrived = this.#arrived.get(key);
+    if (arrived) arrived.add(version);
+    else if (!this.#accounted.get(key)?.has(version)) this.wake(key);
+  }
+
   #listen(informer: Informer, release: () => void): Dependency {
     /** For each thing that was read, the keys that read it. */
     const readers = new Map<string, Set<string>>();
@@ -93,7 +123,10 @@ export class Follows {
     };
     const stopChanges = informer.onChange((before, after) => {
       const { metadata } = after ?? before ?? {};
-      if (metadata) wake(EVERYTHING, inNamespace(metadata.namespace), named(keyOf(metadata)));
+      if (!metadata) return;
+      wake(EVERYTHING, inNamespace(metadata.namespace));
+      for (const key of readers.get(named(keyOf(metadata))) ?? [])
+        this.#changed(key, after ? versionOf(after) : DELETED);
     });
     const availability = (): string | undefined => {
       if (informer.stale) return 'failing';

@@ -92,6 +92,7 @@ export class Attempt {
       on: (cluster) => this.#access(cluster),
       applyPlan: (steps) => this.#plans.apply(this.#object, steps),
       definitionIsGoing: (kind) => this.#definitionIsGoing(kind),
+      accountFor: (written) => follows.accountFor(keyOf(object.metadata), written),
       report: (report) => this.#report(report),
       publish: (announcement) => services.bus.publish(this.#object, announcement),
       warnOnce: (reason, message, about = object) => this.#events.warnOnce({ about, reason, message }),
@@ -106,7 +107,8 @@ export class Attempt {
 
   /** Trouble that lasts, and that no condition carries, ends in a Warning Event. */
   async run(): Promise<Requeue> {
-    const requeue = await this.#run().catch(async (error: unknown) => {
+    const running = this.follows.during(keyOf(this.#object.metadata), () => this.#run());
+    const requeue = await running.catch(async (error: unknown) => {
       if (!(error instanceof OutlinesRead)) await this.#suffer(setbackOf(error));
       throw error;
     });
