@@ -21,6 +21,8 @@ COPY --from=build /src/apps/${APP}/image/ /
 COPY --from=build /src/dist/${APP}.mjs /app/main.mjs
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532:65532
+# glibc would keep a pool of freed memory for each of V8's threads.
+ENV MALLOC_ARENA_MAX=1
 # V8 would let the space for new objects grow to 32 MB or more in the first burst of work, and keep it. It would also
 # let garbage pile up to three times the size of the caches before it collects.
 ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=50", "/app/main.mjs"]

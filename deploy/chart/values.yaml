@@ -47,14 +47,8 @@ defaults:
     targetQueueBacklog: 0
     # More entries for the HorizontalPodAutoscaler's spec.metrics, such as External ones.
     extraMetrics: []
-    # Its spec.behavior. Every change of replicas moves keys, and a new replica is busy while it fills its caches.
-    behavior:
-      scaleUp:
-        stabilizationWindowSeconds: 120
-        policies: [{ type: Pods, value: 2, periodSeconds: 120 }]
-      scaleDown:
-        stabilizationWindowSeconds: 900
-        policies: [{ type: Pods, value: 1, periodSeconds: 300 }]
+    # Its spec.behavior. Every change of replicas moves keys, so docs/scaling.md suggests a slow pace.
+    behavior: {}
   networkPolicy:
     # Lets in only scrapes, and calls to the webhook.
     enabled: false

@@ -116,7 +116,7 @@ describe('one release', () => {
         { pods: { metric: { name: 'tessera_queue_backlog' }, target: { averageValue: '50' } } },
         ...autoscaling.extraMetrics,
       ],
-      behavior: { scaleDown: { stabilizationWindowSeconds: 1800, policies: [{ type: 'Pods', value: 1 }] } },
+      behavior: { scaleDown: { stabilizationWindowSeconds: 1800 } },
     });
   });
 

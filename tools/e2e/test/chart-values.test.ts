@@ -235,8 +235,8 @@ test('every controller can have an autoscaler, which alone sets its replicas', a
     expect(find('HorizontalPodAutoscaler', name).spec).toMatchObject({
       scaleTargetRef: { name },
       metrics: [{ resource: { name: 'cpu', target: { averageUtilization: 300 } } }],
-      behavior: { scaleDown: { stabilizationWindowSeconds: 900 } },
     });
+    expect(find('HorizontalPodAutoscaler', name).spec).not.toHaveProperty('behavior');
     expect(find('Deployment', name).spec).not.toHaveProperty('replicas');
     expect(find('PodDisruptionBudget', name).spec.maxUnavailable).toBe(1);
   }

@@ -138,7 +138,13 @@ export async function prepareController(
         ...(cluster.options.args?.[name] ?? []),
         ...args,
       ],
-      env: { ...Object.fromEntries(placeholders), ...extras.env, ...cluster.options.env, ...env },
+      env: {
+        MALLOC_ARENA_MAX: '1',
+        ...Object.fromEntries(placeholders),
+        ...extras.env,
+        ...cluster.options.env,
+        ...env,
+      },
       ready: () => fetchText(`http://${address}/readyz`).then(() => true),
     };
   };
