@@ -10,7 +10,34 @@ const SILENCE_MS = 10_000;
  */
 export async function replay(connection: NatsConnection, receive: (message: Msg) => void): Promise<void> {
   const inbox = createInbox();
-  const messages = connection.subscribe(inbox);
+  let [count, isWhole] = [0, false];
+  let failure: unknown;
+  const take = (message: Msg): void => {
+    if (message.headers?.code) {
+      // Flow control asks for an answer. A heartbeat names the request if it is still waiting for one.
+      const asked = message.reply || message.headers.get('Nats-Consumer-Stalled');
+      if (asked) connection.publish(asked);
+      return;
+    }
+    const { deliverySequence, pending } = placeOf(message.reply);
+    if (deliverySequence !== ++count) return messages.unsubscribe();
+    silence.refresh();
+    receive(message);
+    isWhole = pending === 0;
+    if (isWhole) messages.unsubscribe();
+  };
+  // An iterator would queue all that the server has sent ahead, and cost a promise for each.
+  const messages = connection.subscribe(inbox, {
+    callback(error, message) {
+      try {
+        if (error) throw error;
+        take(message);
+      } catch (cause) {
+        failure = cause;
+        messages.unsubscribe();
+      }
+    },
+  });
   const silence = setTimeout(() => messages.unsubscribe(), SILENCE_MS).unref();
   try {
     const { consumers } = await connection.jetstreamManager({ checkAPI: false });
@@ -24,21 +51,8 @@ export async function replay(connection: NatsConnection, receive: (message: Msg)
       num_replicas: 1,
     });
     if (num_pending + delivered.consumer_seq === 0) return;
-    let count = 0;
-    for await (const message of messages) {
-      if (message.headers?.code) {
-        // Flow control asks for an answer. A heartbeat names the request if it is still waiting for one.
-        const asked = message.reply || message.headers.get('Nats-Consumer-Stalled');
-        if (asked) connection.publish(asked);
-        continue;
-      }
-      const { deliverySequence, pending } = placeOf(message.reply);
-      if (deliverySequence !== ++count) break;
-      silence.refresh();
-      receive(message);
-      if (pending === 0) return;
-    }
-    throw new Error('the stream broke off');
+    await messages.closed;
+    if (!isWhole) throw failure instanceof Error ? failure : new Error('the stream broke off');
   } finally {
     clearTimeout(silence);
     messages.unsubscribe();

@@ -78,14 +78,16 @@ describe('an informer of a part', () => {
       expect([informer.list(), informer.lacks('x'), informer.lacks('y')]).toEqual([[], true, true]);
       await holds('y=1');
       expect([informer.lacks('y'), changes]).toEqual([false, []]);
-      expect(lists().map(({ query }) => query.labelSelector)).toEqual(['lane notin (y)', 'lane in (y)']);
+      expect(new Set(lists().map(({ query }) => query.labelSelector))).toEqual(
+        new Set(['lane notin (y)', 'lane in (y)']),
+      );
       await put('y', '2', { lane: 'y' });
       await holds('y=2');
     },
   );
 
   test.concurrent('neither misses nor relives what happened while it gained a lane', async () => {
-    const { proxy, changes, put, remove, start, holds, change } = await partScene({ lanes: ['y'] });
+    const { proxy, informer, changes, put, remove, start, holds, change } = await partScene({ lanes: ['y'] });
     await Promise.all([put('x', '1', { lane: 'x' }), put('relabelled', '1')]);
     await start();
     changes.length = 0;
@@ -94,6 +96,10 @@ describe('an informer of a part', () => {
       for (const value of ['1', '2']) await put('y', value, { lane: 'y' });
       for (const name of ['brief', 'relabelled']) await put(name, '1', { lane: 'y' });
       for (const name of ['brief', 'relabelled']) await remove(name);
+      await until("the server's cache has caught up", async () => {
+        const { items } = await cluster.client().list(informer.source, undefined, { anyVersion: true });
+        return items.map(label).join() === 'x=2,y=2';
+      });
     };
     proxy.once({ watch: false }, { do: 'before', run });
     change({ lanes: [] });

@@ -45,6 +45,10 @@ const FAILURES_BEFORE_LIST = 5;
 /** That a watch opens proves nothing. After a failure it is asked to end this soon, which shows that it delivers. */
 const TRIAL_WATCH_SECONDS = 2;
 const MIN_STALE_MS = 5000;
+/** Most of such a page is dropped at once. That is free if it is small enough to die in V8's young generation. */
+const PART_PAGE_SIZE = 100;
+/** The server's cache knows no pages, so it is asked for only so many values of a part's label at a time. */
+const FILLED_AT_ONCE = 8;
 
 /**
  * Keeps a copy of a source current, by list and watch, through any failure of the connection or the server.
@@ -255,8 +259,15 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   }
 
   async #fill(signal: AbortSignal): Promise<State> {
-    const values = this.#gaps.toFill();
-    const listed = await this.client.list(this.#gaps.only(this.#compactSource(), values), signal);
+    const list = (values: string[], anyVersion: boolean) =>
+      this.client.list(this.#gaps.only(this.#compactSource(), values), signal, { anyVersion });
+    // For a consistent list, many servers read every object of the kind from etcd, which takes seconds.
+    let values = this.#gaps.toFill().slice(0, FILLED_AT_ONCE);
+    let listed = await list(values, true);
+    signal.throwIfAborted();
+    // The watch would never bring what lies between an older list and its own version.
+    if (!reaches(listed.resourceVersion, this.#version))
+      listed = await list((values = this.#gaps.toFill()), false);
     signal.throwIfAborted();
     this.#gaps.filled(values, listed.resourceVersion);
     for (const item of listed.items) this.#store.set(item);
@@ -269,7 +280,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     const { source, part } = this;
     const trim = (object: Stored<T>): Stored<T> =>
       (part && this.#contain(() => outlineIn(part, object))) ?? this.#compact(object);
-    return { ...source, trim };
+    return { ...source, trim, pageSize: source.pageSize ?? (part && PART_PAGE_SIZE) };
   }
 
   #compact(object: Stored<T>): Stored<T> {

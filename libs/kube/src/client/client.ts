@@ -106,17 +106,25 @@ export class Client {
     }
   }
 
-  /** A live, consistent list, fetched and trimmed page by page. */
+  /**
+   * A live, consistent list, fetched and trimmed page by page. With `anyVersion` it comes from the server's own cache,
+   * which may be behind, and as a rule in one page.
+   */
   list<T extends KubeObject>(
     source: Source<T>,
     signal?: AbortSignal,
+    { anyVersion = false } = {},
   ): Promise<{ items: Stored<T>[]; resourceVersion: string }> {
     const pageSize = source.pageSize ?? this.options.pageSize ?? 500;
     return readPages(pageSize, async (query, maxLength) => {
       const reply = await this.#send({
         method: 'GET',
         path: pathOf(source.kind, { namespace: source.namespace }),
-        query: { ...selectorsOf(source), ...query },
+        query: {
+          ...selectorsOf(source),
+          ...query,
+          resourceVersion: anyVersion && !query.continue ? '0' : undefined,
+        },
         accept: source.metadataOnly ? asMetadata('PartialObjectMetadataList') : undefined,
         signal,
       });

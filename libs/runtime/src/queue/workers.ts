@@ -3,6 +3,8 @@ import { tenantOf } from './fair-lane';
 /** A reconcile that takes longer is waiting for somebody else. A tenant that has one already gets less time. */
 const OVERDUE_MS = { first: 1000, further: 250 };
 const MAX_OVERDUE_PER_TENANT = 64;
+/** With so many overdue in all, it is the API server that is slow. More would only slow it further, and fill memory. */
+const CROWDED_AT = 2 * MAX_OVERDUE_PER_TENANT;
 
 /**
  * The reconciles under way. One that is overdue goes on without its worker and counts against its own tenant
@@ -11,6 +13,7 @@ const MAX_OVERDUE_PER_TENANT = 64;
 export class Workers {
   readonly #busy = new Set<string>();
   readonly #overdue = new Map<string, Set<string>>();
+  #overdueInAll = 0;
 
   constructor(
     /** This key's worker is free, or its reconcile has ended. */
@@ -26,7 +29,8 @@ export class Workers {
   }
 
   admits(tenant: string): boolean {
-    return (this.#overdue.get(tenant)?.size ?? 0) < MAX_OVERDUE_PER_TENANT;
+    const limit = this.#overdueInAll < CROWDED_AT ? MAX_OVERDUE_PER_TENANT : 1;
+    return (this.#overdue.get(tenant)?.size ?? 0) < limit;
   }
 
   async run(key: string, work: () => Promise<void>): Promise<void> {
@@ -35,6 +39,7 @@ export class Workers {
     const timer = setTimeout(
       () => {
         this.#busy.delete(key);
+        this.#overdueInAll++;
         this.#overdue.set(tenant, (this.#overdue.get(tenant) ?? new Set<string>()).add(key));
         this.onFree(key);
       },
@@ -46,7 +51,8 @@ export class Workers {
       clearTimeout(timer);
       this.#busy.delete(key);
       const overdue = this.#overdue.get(tenant);
-      if (overdue?.delete(key) && overdue.size === 0) this.#overdue.delete(tenant);
+      if (overdue?.delete(key)) this.#overdueInAll--;
+      if (overdue?.size === 0) this.#overdue.delete(tenant);
       this.onFree(key);
     }
   }
