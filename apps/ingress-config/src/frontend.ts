@@ -68,6 +68,7 @@ export const frontendDeclaration = declare({
     frontendConditions.ingressConfig.some(
       (type) => !sameJson(conditionOf(before, type), conditionOf(after, type)),
     ),
+  ignoresFinalizers: true,
   conditions: frontendConditions.ingressConfig,
   statusFields: ['environment', 'release'],
   publishes: [ReleasePublished],

@@ -56,6 +56,7 @@ export const declaration = declare({
   for: frontends,
   changed: (before, after) =>
     intentChanged(before, after) || rerunOf(before) !== rerunOf(after) || ownStatusChanged(before, after),
+  ignoresFinalizers: true,
   conditions: frontendConditions.jobs,
   statusFields: ['jobs'],
   outline: () => ({}),

@@ -45,6 +45,7 @@ export const leftoversReconciler: Reconciler<CachedFrontend, never> = {
   name: 'upstream-leftovers',
   for: frontends,
   changed: intentChanged,
+  ignoresFinalizers: true,
   conditions: [],
   watches: [
     environmentWatch,

@@ -117,13 +117,15 @@ export class Client {
   ): Promise<{ items: Stored<T>[]; resourceVersion: string }> {
     const pageSize = source.pageSize ?? this.options.pageSize ?? 500;
     return readPages(pageSize, async (query, maxLength) => {
+      // That cache ignores `limit`, so a page that was too long is asked for consistently.
+      const isFirstTry = !query.continue && query.limit === pageSize;
       const reply = await this.#send({
         method: 'GET',
         path: pathOf(source.kind, { namespace: source.namespace }),
         query: {
           ...selectorsOf(source),
           ...query,
-          resourceVersion: anyVersion && !query.continue ? '0' : undefined,
+          resourceVersion: anyVersion && isFirstTry ? '0' : undefined,
         },
         accept: source.metadataOnly ? asMetadata('PartialObjectMetadataList') : undefined,
         signal,

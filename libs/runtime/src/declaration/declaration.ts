@@ -80,8 +80,10 @@ export interface Declaration<T extends KubeObject = KubeObject, C extends string
   /** The `controller` label of its metrics; unique within the app. */
   name: string;
   for: Source<T>;
-  /** Which updates of the object itself wake it; all, by default. With a `finalizer`, so does any change of finalizers. */
+  /** Which updates of the object itself wake it; all, by default. So does a change of its finalizers. */
   changed?(before: Stored<T>, after: Stored<T>): boolean;
+  /** A change of finalizers does not wake it. Only for a reconciler without a `finalizer`. */
+  ignoresFinalizers?: boolean;
   /** The conditions that it owns. Every outcome must account for all of them. */
   conditions: readonly C[];
   /** The other top-level status fields that it owns. */

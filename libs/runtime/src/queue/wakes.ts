@@ -16,8 +16,7 @@ export function connectWakes(declaration: Declaration, queue: WorkQueue, service
     source: declaration.for,
     keys: ({ metadata }) => [keyOf(metadata)],
     changed: (before, after) =>
-      deletionBegan(before, after) ||
-      finalizerMoved(declaration, before, after) ||
+      (declaration.ignoresFinalizers ? deletionBegan : lifecycleChanged)(before, after) ||
       (declaration.changed?.(before, after) ?? true),
   };
   const owned = (declaration.owns ?? []).map((declared) => ownerWatch(declaration, declared));
@@ -39,11 +38,6 @@ export function connectWakes(declaration: Declaration, queue: WorkQueue, service
 
 function deletionBegan({ metadata: before }: Stored, { metadata: after }: Stored): boolean {
   return before.deletionTimestamp !== after.deletionTimestamp;
-}
-
-/** A reconciler without a finalizer has nothing to do about those of others. */
-function finalizerMoved({ finalizer }: Declaration, before: Stored, after: Stored): boolean {
-  return finalizer !== undefined && !sameJson(before.metadata.finalizers, after.metadata.finalizers);
 }
 
 function lifecycleChanged(before: Stored, after: Stored): boolean {
