@@ -22,7 +22,7 @@ export function partOf(
     shard === undefined || !leftOut().has(bucketOf(shard));
 
   const readers = declarations.filter((declaration) => declaration.for === source);
-  const outlining = readers.find((declaration) => declaration.outline);
+  const outlining = readers.find((declaration) => declaration.outline !== undefined);
   if (outlining) {
     return {
       known,
