@@ -81,6 +81,11 @@ export class Recorder {
     return Date.now() - Math.max(...traces.map(({ activeAt }) => activeAt));
   }
 
+  sinceHandoverMs(): number {
+    this.#catchUp();
+    return Date.now() - Math.max(...this.handovers.map(({ at }) => at));
+  }
+
   /** Does something that costs the watches their place, then lists everything again. */
   async interrupted(by: () => Promise<unknown>): Promise<void> {
     this.#interrupted = true;

@@ -27,8 +27,9 @@ export const MUTATIONS = {
   },
   splitKeys: {
     file: 'libs/runtime/src/replicas/membership.ts',
-    guard: 'owns(shard: string): boolean {',
-    without: 'owns(shard: string) { if (this.#isWritable()) return true;',
+    guard: 'const held = leases.filter(counts);',
+    without:
+      'const held = leases.filter(counts).filter(({ metadata }) => metadata.name === this.#name.name);',
   },
   completeConditions: {
     file: 'libs/runtime/src/status/status.ts',

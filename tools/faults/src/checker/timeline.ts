@@ -1,4 +1,4 @@
-import { type CloudEvent, ConditionChanged, eventType } from '@tessera/events';
+import { type CloudEvent, ConditionChanged, ReleaseFailed, eventType } from '@tessera/events';
 import { APPS } from '@tessera/generate';
 import { conditionOf, describe } from '@tessera/objects';
 import type { Live } from '@tessera/testing';
@@ -9,6 +9,9 @@ function claimOf({ source, type, data }: Pick<CloudEvent, 'source' | 'type' | 'd
   topic: string;
   says: string;
 } {
+  // One failure is one event, although its cause may be worded anew once the pods have been read.
+  if (type === eventType(ReleaseFailed))
+    return { topic: `${source} ${type}`, says: (data as { image: string }).image };
   if (type !== eventType(ConditionChanged)) return { topic: `${source} ${type}`, says: JSON.stringify(data) };
   const condition = data as { type: string; status: string; reason?: string };
   return {

@@ -1,5 +1,6 @@
 // Two replicas of each controller, behind a narrow priority level, whatever the rest of the suite runs with.
 import { environment, expectConditions, frontend, namespace } from '@tessera/scenarios';
+import { until } from '@tessera/testing';
 import { PRIORITY_LEVEL, Rig, disturbHandovers, takeWalk, together } from '../../src';
 import { CHOSEN_APPS } from '../chosen';
 import { MUTATIONS, buildMutant } from '../mutants';
@@ -46,6 +47,6 @@ test('without the split of the keys, two replicas write for one Frontend', async
   const mutant = rig.cluster.site.path('workloads-mutant.mjs');
   await rig.restartFrom('workloads', await buildMutant('workloads', MUTATIONS.splitKeys, mutant));
   // The rule excuses writes that follow a handover closely, and a restart is one.
-  await rig.untilQuiet(5500);
+  await until('the restart is past', () => rig.recorder.sinceHandoverMs() > 5500);
   expect(await verdictOnNewFrontends()).toEqual(['twoWriters']);
 });
