@@ -212,6 +212,15 @@ test.concurrent('an owner that is being deleted takes nothing back', async () =>
   expect(await cluster.admin.get(object)).toEqual(orphan);
 });
 
+test.concurrent('nor does it make again what the garbage collector has taken', async () => {
+  const site = await open();
+  const { object } = await site.settle(site.configMap({ a: '1' }));
+  await cluster.admin.delete(object);
+  site.alive = false;
+  await expect(site.run(site.configMap({ a: '1' }))).rejects.toThrow('the owner is being deleted');
+  expect(await cluster.admin.get(object)).toBeUndefined();
+});
+
 test.concurrent.each([
   ['a reset of managedFields', () => [{}]],
   ['the loss of our entry', (entries) => entries.filter(({ manager }) => manager !== 'us')],

@@ -120,9 +120,11 @@ export class StepRun {
 
   /** Undefined if the name is taken. */
   async #create(body: KubeObject): Promise<Change | undefined> {
-    const { written } = this.#remembered;
+    const { written, record } = this.#remembered;
     if (!this.#isDue(this.#id, body, { object: describe(body) }))
       return written ? this.#unchanged(written) : { ...this.#target, result: 'waiting' };
+    // The garbage collector may have taken it from an owner whose deletion the cache does not show yet.
+    if (record !== undefined && this.run.inventory.claimant) await this.#checkOwner();
     const sent = filed(withRecord(body), this.#filing);
     const object = await this.#write(body, () => this.run.writer.create(this.#target.kind, sent));
     return object && { ...this.#target, result: 'created', object };
@@ -222,6 +224,7 @@ export class StepRun {
     if (step.action === 'create') return this.#unchanged(live);
     await writer.delete(step.kind, live);
     memory.contests.forget(this.#id);
+    this.#remembered.record = undefined;
     return { ...this.#target, result: 'waiting' };
   }
 
