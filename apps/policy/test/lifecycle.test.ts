@@ -119,6 +119,27 @@ describe('under faults', () => {
     expect(await site.configMaps()).toEqual([]);
   });
 
+  test.each(['stays', 'is deleted'])(
+    'D1: so is one that an edit drops meanwhile, if the policy %s',
+    async (fate) => {
+      const site = await siteIn(cluster);
+      await site.settle(site.policy(wanting(site, 'first'), ifCreated));
+      let killed;
+      proxy.once(
+        { method: 'POST', path: '/configmaps' },
+        { do: 'after', run: () => (killed = controller.kill()) },
+      );
+      await cluster.admin.apply(site.policy(wanting(site, 'first', 'second'), ifCreated));
+      await until('it is killed', () => killed !== undefined);
+      await killed;
+      const policy = await cluster.admin.apply(site.policy(wanting(site, 'first'), ifCreated));
+      if (fate !== 'stays') await cluster.admin.delete(policy);
+      await controller.start();
+      const left = fate === 'stays' ? ['first'] : [];
+      await until('it is pruned', async () => (expect(await site.configMaps()).toEqual(left), true));
+    },
+  );
+
   test("the status waits for the parent's Event", async () => {
     const site = await siteIn(cluster);
     const { apiVersion, kind, metadata } = await cluster.admin.apply(site.configMap('parent'));

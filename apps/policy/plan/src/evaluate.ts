@@ -105,7 +105,10 @@ function disclosure(results: TemplateResult[], secrets: Secrets): Disclose {
   };
 }
 
-/** A policy that has no record of its objects, as after a reinstall, finds those that it created by their label. */
+/**
+ * A policy that has no record of its objects, as after a reinstall, finds those that it created by their label. So does
+ * one whose status has skipped a generation, which may have been enforced up to a crash.
+ */
 async function recordOf(
   { policy }: PolicyInput,
   direct: Reader,
@@ -113,9 +116,13 @@ async function recordOf(
 ): Promise<RelatedObject[]> {
   const { relatedObjects = [], lastEvaluatedGeneration, evaluationFailed } = policy.status ?? {};
   const isLost = relatedObjects.length === 0 && (lastEvaluatedGeneration === undefined || evaluationFailed);
-  if (!isLost || !prunes(policy)) return relatedObjects;
+  const hasSkipped = (policy.metadata.generation ?? 0) > (lastEvaluatedGeneration ?? 0) + 1;
+  if (!(isLost || hasSkipped) || !prunes(policy)) return relatedObjects;
   // A kind that cannot be searched must not stop the other templates. At worst, an orphan is left in place.
-  return (await findCreated(policy, direct, templates)).entries;
+  const { entries, recent } = await findCreated(policy, direct, templates);
+  if (isLost) return entries;
+  const recorded = byIdentity(relatedObjects);
+  return [...relatedObjects, ...recent.filter(({ object }) => !recorded.has(identityOf(object)))];
 }
 
 /** Checks every template in order, and enforces it if both the policy and the caller allow that. */

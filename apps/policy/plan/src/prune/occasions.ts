@@ -60,7 +60,8 @@ async function unrecorded(
         { live: { ...entry.object }, namespace: name ? await cluster.get(Namespaces, { name }) : undefined },
         settings,
       );
-    if (recorded.size === 0 || known || (await isTarget())) entries.push(entry);
+    if (recorded.size === 0 || known || search.recent.includes(entry) || (await isTarget()))
+      entries.push(entry);
   }
   return { entries, causes: search.causes };
 }

@@ -5,12 +5,17 @@ import { scan } from '../cluster/scan';
 import type { ObjectTemplate, Policy, RelatedObject } from '../api/schema';
 import { referenceTo } from '../targets/target';
 
+interface Created {
+  entry: RelatedObject;
+  at: string | undefined;
+}
+
 async function createdOfKind(
   policy: Policy,
   cluster: Reader,
   apiVersion: string,
   name: string,
-): Promise<RelatedObject[]> {
+): Promise<Created[]> {
   const kind = await cluster.find(apiVersion, name);
   if (!kind) return [];
   const label = labelValueOf(policy);
@@ -21,11 +26,13 @@ async function createdOfKind(
     { matchLabels: { [POLICY_LABEL]: label } },
     {
       id: `created by ${label}`,
-      of(object): RelatedObject[] {
+      of(object): Created[] {
         if (!isMarkedBy(policy, object)) return [];
-        const { name, namespace, uid } = object.metadata;
+        const { name, namespace, uid, creationTimestamp: at } = object.metadata;
         const properties = { createdByPolicy: true, uid };
-        return [{ object: referenceTo({ kind, name, namespace }), properties, tracking: 'Wanted' }];
+        return [
+          { entry: { object: referenceTo({ kind, name, namespace }), properties, tracking: 'Wanted' }, at },
+        ];
       },
     },
   );
@@ -33,15 +40,16 @@ async function createdOfKind(
 }
 
 /**
- * Entries for the objects that carry this policy's mark, among the kinds that its templates name. `causes` says
- * why some kinds could not be searched.
+ * Entries for the objects that carry this policy's mark, among the kinds that its templates name. `recent` are those
+ * that are no older than its status, which a crash may have kept out of it. `causes` says why some kinds could not be
+ * searched.
  */
 export async function findCreated(
   policy: Policy,
   cluster: Reader,
   templates: ObjectTemplate[],
-): Promise<{ entries: RelatedObject[]; causes: string[] }> {
-  const searches = new Map<string, RelatedObject[]>();
+): Promise<{ entries: RelatedObject[]; recent: RelatedObject[]; causes: string[] }> {
+  const searches = new Map<string, Created[]>();
   const causes: string[] = [];
   for (const { apiVersion, kind } of templates.map(({ objectDefinition }) => objectDefinition)) {
     if (typeof apiVersion !== 'string' || typeof kind !== 'string' || searches.has(`${apiVersion} ${kind}`))
@@ -55,5 +63,8 @@ export async function findCreated(
     );
     searches.set(`${apiVersion} ${kind}`, entries);
   }
-  return { entries: [...searches.values()].flat(), causes };
+  const found = [...searches.values()].flat();
+  const since = Date.parse(policy.status?.lastEvaluated ?? '');
+  const recent = found.filter(({ at = '' }) => Date.parse(at) >= since).map(({ entry }) => entry);
+  return { entries: found.map(({ entry }) => entry), recent, causes };
 }
