@@ -102,17 +102,22 @@ describe('under faults', () => {
     expect(await site.configMaps()).toEqual([]);
   });
 
-  test('D1: an object created just before a crash is pruned, although no status records it', async () => {
-    const site = await siteIn(cluster);
-    await site.settle(site.policy(wanting(site, 'first'), ifCreated));
+  async function crashAfterCreating(manifest) {
     let killed;
     proxy.once(
       { method: 'POST', path: '/configmaps' },
       { do: 'after', run: () => (killed = controller.kill()) },
     );
-    const policy = await cluster.admin.apply(site.policy(wanting(site, 'first', 'second'), ifCreated));
+    const policy = await cluster.admin.apply(manifest);
     await until('it is killed', () => killed !== undefined);
     await killed;
+    return policy;
+  }
+
+  test('D1: an object created just before a crash is pruned, although no status records it', async () => {
+    const site = await siteIn(cluster);
+    await site.settle(site.policy(wanting(site, 'first'), ifCreated));
+    const policy = await crashAfterCreating(site.policy(wanting(site, 'first', 'second'), ifCreated));
     await cluster.admin.delete(policy);
     await controller.start();
     await cluster.untilGone(policy);
@@ -124,14 +129,7 @@ describe('under faults', () => {
     async (fate) => {
       const site = await siteIn(cluster);
       await site.settle(site.policy(wanting(site, 'first'), ifCreated));
-      let killed;
-      proxy.once(
-        { method: 'POST', path: '/configmaps' },
-        { do: 'after', run: () => (killed = controller.kill()) },
-      );
-      await cluster.admin.apply(site.policy(wanting(site, 'first', 'second'), ifCreated));
-      await until('it is killed', () => killed !== undefined);
-      await killed;
+      await crashAfterCreating(site.policy(wanting(site, 'first', 'second'), ifCreated));
       const policy = await cluster.admin.apply(site.policy(wanting(site, 'first'), ifCreated));
       if (fate !== 'stays') await cluster.admin.delete(policy);
       await controller.start();
