@@ -1,10 +1,12 @@
 export * from './cache/cache';
+export * from './client/access';
 export * from './client/client';
 export * from './client/connection';
 export * from './client/discovery';
 export * from './client/errors';
 export { expectServer } from './client/tls';
 export * from './cache/informer';
+export type { ChangeListener } from './cache/copy';
 export { Completion } from './cache/completion';
 export { type Part, isOutline } from './cache/part';
 export * from './cache/source';

@@ -1,15 +1,8 @@
-// Whether this user could install the chart. An access review is a POST, but it stores nothing.
+// Whether this user could install the chart.
 import type { V1PolicyRule } from '@kubernetes/client-node';
-import type { Client } from '@tessera/kube';
+import { type Access, type Client, isAllowed } from '@tessera/kube';
 import { resourceName } from '@tessera/objects';
 import type { Finding } from './finding';
-
-interface Right {
-  verb: string;
-  group: string;
-  resource: string;
-  namespace?: string;
-}
 
 const RBAC = 'rbac.authorization.k8s.io';
 const CLUSTER_WIDE: V1PolicyRule[] = [
@@ -50,8 +43,8 @@ export async function checkRights(
   { controllers, rules }: { controllers: string[]; rules: V1PolicyRule[] },
   namespace: string,
 ): Promise<Finding[]> {
-  const lacking = async (wanted: V1PolicyRule[], where?: string): Promise<Right[]> => {
-    const missing: Right[] = [];
+  const lacking = async (wanted: V1PolicyRule[], where?: string): Promise<Access[]> => {
+    const missing: Access[] = [];
     for (const rule of wanted) {
       const rights = rightsOf(rule, where);
       const allowed = await Promise.all(rights.map((right) => isAllowed(client, right)));
@@ -75,27 +68,17 @@ export async function checkRights(
   return causes.flatMap((cause) => (cause ? { severity: 'error', reason: 'MissingRight', cause } : []));
 }
 
-function rightsOf({ apiGroups = [], resources = [], verbs }: V1PolicyRule, namespace?: string): Right[] {
+function rightsOf({ apiGroups = [], resources = [], verbs }: V1PolicyRule, namespace?: string): Access[] {
   return apiGroups.flatMap((group) =>
     resources.flatMap((resource) => verbs.map((verb) => ({ verb, group, resource, namespace }))),
   );
 }
 
-function describeRights(rights: Right[]): string {
+function describeRights(rights: Access[]): string {
   const verbs = new Map<string, Set<string>>();
   for (const { verb, group, resource, namespace } of rights) {
     const what = `${resourceName({ group, plural: resource })}${namespace ? ` in ${namespace}` : ''}`;
     verbs.set(what, (verbs.get(what) ?? new Set<string>()).add(verb));
   }
   return [...verbs].map(([what, each]) => `${[...each].join(', ')} ${what}`).join('; ');
-}
-
-async function isAllowed(client: Client, { resource: path, ...right }: Right): Promise<boolean> {
-  const [resource, subresource] = path.split('/');
-  const review = await client.request<{ status: { allowed: boolean } }>({
-    method: 'POST',
-    path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-    body: { spec: { resourceAttributes: { ...right, resource, subresource } } },
-  });
-  return review.status.allowed;
 }

@@ -3,7 +3,7 @@ import type { Informer } from './informer';
 import { type Part, isOutline } from './part';
 
 const AT_ONCE = 8;
-/** A namespace is listed if this much of it is to be fetched anyway, and it fits into one page. */
+/** A namespace is listed if this much of it is to be fetched anyway, and it is not large. */
 const WORTH_A_LIST = { share: 0.25, least: 4, most: 500 };
 /** How long the watch may take to bring a change that a fetch has already seen. */
 const CATCH_UP_MS = 5000;

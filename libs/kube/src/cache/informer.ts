@@ -1,26 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type Index,
-  type KubeObject,
-  type ObjectName,
-  Store,
-  type Stored,
-  type View,
-  keyOf,
-} from '@tessera/objects';
+import type { KubeObject, Stored } from '@tessera/objects';
 import type { Client } from '../client/client';
 import { ApiError, UnreadableEventError, hasCode } from '../client/errors';
+import { Copy } from './copy';
 import { Gaps } from './gaps';
-import { type Part, isOutline, outlineIn } from './part';
-import { shareFieldSets } from './shared-fields';
+import type { Part } from './part';
 import { type Source, covers } from './source';
 import { reaches } from './versions';
-
-/** No `before`: added. No `after`: deleted. An object that was deleted and made again arrives as both, in turn. */
-export type ChangeListener<T extends KubeObject> = (
-  before: Stored<T> | undefined,
-  after: Stored<T> | undefined,
-) => void;
 
 export interface InformerOptions {
   /** The shortest life of one watch request. It bounds how long a silent connection goes unnoticed. */
@@ -54,7 +40,7 @@ const FILLED_AT_ONCE = 8;
  * Keeps a copy of a source current, by list and watch, through any failure of the connection or the server.
  * With a `part`, it keeps only that. No listener is told of what comes or goes because the part has changed.
  */
-export class Informer<T extends KubeObject = KubeObject> implements View<T> {
+export class Informer<T extends KubeObject = KubeObject> extends Copy<T> {
   /** False while the server does not know the kind. */
   served = true;
   /** Why the copy may be out of date, until a request succeeds again. */
@@ -64,8 +50,6 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   /** How often it has listed what it used to leave out. */
   fills = 0;
 
-  readonly #store = new Store<T>((error) => this.options.onError?.(this.source, error));
-  readonly #listeners = new Set<ChangeListener<T>>();
   readonly #observers = new Set<() => void>();
   readonly #gaps: Gaps;
   #state: State = { step: 'list' };
@@ -79,10 +63,11 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   constructor(
     private readonly client: Client,
-    readonly source: Source<T>,
+    source: Source<T>,
     private readonly options: InformerOptions = {},
-    private readonly part?: Part<T>,
+    part?: Part<T>,
   ) {
+    super(source, part, (error) => options.onError?.(source, error));
     this.#gaps = new Gaps(part?.leftOut);
   }
 
@@ -99,18 +84,6 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   get #watchSeconds(): number {
     return this.options.watchTimeoutSeconds ?? 60;
-  }
-
-  get(name: ObjectName): Stored<T> | undefined {
-    return this.#store.get(name);
-  }
-
-  list(): Stored<T>[] {
-    return this.#store.list();
-  }
-
-  by(index: Index<T>, value: string): Stored<T>[] {
-    return this.#store.by(index, value);
   }
 
   /** Whether every change up to this resourceVersion is in the copy. */
@@ -130,13 +103,9 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   /** Lets go of what has left the part, and lists what the watch used to leave out. Outlines stay outlines. */
   repart(): void {
-    const { part } = this;
-    if (!part) return;
+    if (!this.part) return;
     const hasShrunk = this.#gaps.open();
-    for (const object of this.list()) {
-      if (this.#gaps.excludes(object)) this.#store.delete(object.metadata);
-      else if (!isOutline(object)) this.#store.set(this.#contain(() => outlineIn(part, object)) ?? object);
-    }
+    this.narrow((object) => this.#gaps.excludes(object));
     const { step } = this.#state;
     // A first list starts over too, or replicas that start together would each read what is the others' by now.
     const isOutdated =
@@ -146,21 +115,8 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   /** A live list of whole objects, in the form in which they are cached. */
   async fetch(scope: Pick<Source, 'namespace' | 'name'>): Promise<Stored<T>[]> {
-    const trim = (object: Stored<T>): Stored<T> => this.#compact(object);
+    const trim = (object: Stored<T>): Stored<T> => this.compact(object);
     return (await this.client.list({ ...this.source, ...scope, trim })).items;
-  }
-
-  /** Puts a whole object in the place of its outline, if that is of the same version, until it next changes. */
-  fillIn(whole: Stored<T>): void {
-    const cached = this.get(whole.metadata);
-    if (cached && isOutline(cached) && cached.metadata.resourceVersion === whole.metadata.resourceVersion)
-      this.#store.set(whole);
-  }
-
-  /** Returns the function that removes the listener. */
-  onChange(listener: ChangeListener<T>): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
   }
 
   /** Like `onChange`, but also called when `synced`, `served`, `stale`, `error` or `fills` may have changed. */
@@ -206,6 +162,11 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     this.#progress();
   }
 
+  /** Watches on from the same version over a new connection, as the present one may have died unnoticed. */
+  reconnect(): void {
+    if (this.#state.step === 'watch') this.#interrupt.abort();
+  }
+
   /** The kind's CRD came or changed. A 404 that is already on its way must not have the last word. */
   expectServed(): void {
     if (this.served) this.#listsLeft = LISTS_BEFORE_ABSENT;
@@ -246,10 +207,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     signal.throwIfAborted();
     if (this.#gaps.toFill().length > 0) this.fills++;
     this.#gaps.listedWithout(leftOut);
-    const items = listed?.items ?? [];
-    const present = new Set(items.map(({ metadata }) => keyOf(metadata)));
-    for (const { metadata } of this.list()) if (!present.has(keyOf(metadata))) this.#remove(metadata);
-    for (const item of items) this.#put(item);
+    this.replace(listed?.items ?? []);
     // The part may have changed since the first page.
     this.repart();
     this.served = listed !== undefined;
@@ -270,7 +228,7 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
       listed = await list((values = this.#gaps.toFill()), false);
     signal.throwIfAborted();
     this.#gaps.filled(values, listed.resourceVersion);
-    for (const item of listed.items) this.#store.set(item);
+    this.widen(listed.items);
     this.fills++;
     this.#progress();
     return { step: 'watch' };
@@ -278,13 +236,8 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
 
   #compactSource(): Source<T> {
     const { source, part } = this;
-    const trim = (object: Stored<T>): Stored<T> =>
-      (part && this.#contain(() => outlineIn(part, object))) ?? this.#compact(object);
+    const trim = (object: Stored<T>): Stored<T> => this.outline(object) ?? this.compact(object);
     return { ...source, trim, pageSize: source.pageSize ?? (part && PART_PAGE_SIZE) };
-  }
-
-  #compact(object: Stored<T>): Stored<T> {
-    return this.#contain(() => shareFieldSets(this.source.trim?.(object) ?? object)) ?? object;
   }
 
   #mayBeAbsent(): boolean {
@@ -310,8 +263,8 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
       for await (const { type, object } of events) {
         signal.throwIfAborted();
         if (type !== 'BOOKMARK' && !this.#gaps.isOldNews(object, this.get(object.metadata))) {
-          if (type === 'DELETED') this.#remove(object.metadata);
-          else this.#put(object);
+          if (type === 'DELETED') this.remove(object.metadata);
+          else this.put(object);
         }
         this.#failures = 0;
         this.#heard(object.metadata.resourceVersion);
@@ -352,35 +305,6 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
     await sleep(Math.max(ms, atLeastMs), undefined, { signal }).catch(() => undefined);
   }
 
-  #put(object: Stored<T>): void {
-    let before = this.get(object.metadata);
-    if (before && before.metadata.uid !== object.metadata.uid) before = this.#remove(object.metadata);
-    if (before?.metadata.resourceVersion === object.metadata.resourceVersion) return this.fillIn(object);
-    this.#store.set(object);
-    this.#tell(before, object);
-  }
-
-  #remove(name: ObjectName): undefined {
-    const before = this.get(name);
-    if (!before) return;
-    this.#store.delete(name);
-    this.#tell(before, undefined);
-  }
-
-  #tell(before: Stored<T> | undefined, after: Stored<T> | undefined): void {
-    for (const listener of this.#listeners) this.#contain(() => listener(before, after));
-  }
-
-  /** A change comes only once, so code that throws on it must neither end the stream nor keep it from others. */
-  #contain<R>(work: () => R): R | undefined {
-    try {
-      return work();
-    } catch (error) {
-      this.options.onError?.(this.source, error);
-      return undefined;
-    }
-  }
-
   #heard(version = this.#version): void {
     this.#version = version;
     this.error = undefined;
@@ -390,6 +314,6 @@ export class Informer<T extends KubeObject = KubeObject> implements View<T> {
   }
 
   #progress(): void {
-    for (const observer of this.#observers) this.#contain(observer);
+    for (const observer of this.#observers) this.contain(observer);
   }
 }

@@ -1,4 +1,4 @@
-import { type Client, hasCode } from '@tessera/kube';
+import { type Client, hasCode, isAllowed } from '@tessera/kube';
 import { ClusterRoles, resourceName } from '@tessera/objects';
 import { type Right, allows } from '../declaration/rbac';
 
@@ -28,14 +28,4 @@ export async function missingRights(
 
 export function describeRight({ verb, group, resource, name }: Right): string {
   return [verb, resourceName({ group, plural: resource }), name].filter(Boolean).join(' ');
-}
-
-async function isAllowed(client: Client, { resource: path, ...right }: Right): Promise<boolean> {
-  const [resource, subresource] = path.split('/');
-  const review = await client.request<{ status: { allowed: boolean } }>({
-    method: 'POST',
-    path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-    body: { spec: { resourceAttributes: { ...right, resource, subresource } } },
-  });
-  return review.status.allowed;
 }

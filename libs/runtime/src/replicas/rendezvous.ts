@@ -3,7 +3,6 @@
  * releases run side by side during an upgrade and must agree, so this function can never change.
  */
 export function rendezvous(shard: string, members: readonly string[]): string | undefined {
-  if (members.length === 1) return members[0];
   let winner: { member: string; score: number } | undefined;
   for (const member of members) {
     const score = hash(`${member}\n${shard}`);

@@ -23,18 +23,21 @@ export class Shares {
   #leftOut: ReadonlySet<string> = new Set();
   /** By bucket: how often it has been let go. */
   readonly #losses = new Map<string, number>();
+  readonly #known: Promise<void>;
 
   constructor(
     private readonly cluster: Cache,
     private readonly membership: Pick<Membership, 'known' | 'buckets'>,
     /** A bucket that was gained has been listed. */
     private readonly onFilled: () => void,
-  ) {}
+  ) {
+    this.#known = membership.known().then(() => this.update());
+  }
 
   /** Starts a declared source's informer, for all of it unless a declaration splits it. */
   acquire(source: Source, declarations: readonly Declaration[]): Informer {
     const part = partOf(source, declarations, {
-      known: this.membership.known().then(() => this.update()),
+      known: this.#known,
       leftOut: () => this.#leftOut,
       cached: (owners, name) => this.#sources.get(owners)?.informer.get(name),
     });
