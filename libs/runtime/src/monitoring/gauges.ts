@@ -72,6 +72,11 @@ export function registerGauges(
     'Replicas that share the keys, as this one sees them.',
     () => services.membership.size,
   );
+  single(
+    'tessera_worker_share',
+    'The part of its workers that this replica uses. Below 1 while the API server is behind.',
+    () => services.congestion.share,
+  );
   if (services.settings.natsUrl)
     single('tessera_nats_connected', 'Whether NATS is reachable.', () => services.bus.connected);
 

@@ -19,6 +19,7 @@ import { registerGauges } from '../monitoring/gauges';
 import { Membership } from '../replicas/membership';
 import { Shares } from '../replicas/shares';
 import { createMetrics } from '../monitoring/metrics';
+import { Congestion } from '../queue/congestion';
 import { createLog } from './log';
 import { PacedClient } from './paced-client';
 import type { Services } from './services';
@@ -66,17 +67,22 @@ async function start<F extends Flags>(app: App<F>, flags: FlagValues<F>, setting
   };
   const cluster = await connect(settings.kubeconfig, { definitions: settings.onlyDefinition });
   const supervisor: Supervisor = new Supervisor(() => services);
+  const congestion = new Congestion();
   const membership = new Membership(cluster, {
     manager,
     replicaId: settings.replicaId,
     namespace: settings.leaseNamespace,
     log,
+    congestion,
     isFilling: () => !supervisor.hasBeenReady,
     onChange: () => supervisor.rebalance(),
     beforeHandover: () => drain(supervisor.controllers, services.bus, HANDOVER),
-    onReturn() {
-      log.warn('the Lease had lapsed; listing everything again');
-      for (const informer of clusters.flatMap((each) => each.informers())) informer.relist();
+    onReturn(wasRemoved) {
+      log.warn(wasRemoved ? 'the Lease had lapsed; listing everything again' : 'the Lease was renewed late');
+      for (const informer of clusters.flatMap((each) => each.informers())) {
+        if (wasRemoved) informer.relist();
+        else informer.reconnect();
+      }
     },
     onReplaced() {
       log.error('another process runs under the same --replica-id');
@@ -93,6 +99,7 @@ async function start<F extends Flags>(app: App<F>, flags: FlagValues<F>, setting
     caches: supervisor,
     signal: stopping.signal,
     phase: () => supervisor.phase(),
+    congestion,
     writeLimits: new WriteLimits(),
     contests: new Contests(),
     bus: new EventBus(app.name, natsSettings(settings), {

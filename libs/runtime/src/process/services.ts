@@ -6,6 +6,7 @@ import type { Caches } from '../declaration/declaration';
 import type { Membership } from '../replicas/membership';
 import type { Shares } from '../replicas/shares';
 import type { Metrics } from '../monitoring/metrics';
+import type { Congestion } from '../queue/congestion';
 import type { Settings } from './settings';
 import type { WriteLimits } from '../reconcile/write-limits';
 
@@ -27,6 +28,7 @@ export interface Services {
   /** Aborted on shutdown. */
   signal: AbortSignal;
   phase(): Phase;
+  congestion: Congestion;
   writeLimits: WriteLimits;
   /** Over the status and the finalizers of reconciled objects. */
   contests: Contests;

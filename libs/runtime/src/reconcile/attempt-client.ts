@@ -1,4 +1,5 @@
 import { type ApiRequest, Client, hasCode } from '@tessera/kube';
+import type { Congestion } from '../queue/congestion';
 import type { Stragglers } from './stragglers';
 import type { WriteLimits } from './write-limits';
 
@@ -7,6 +8,7 @@ const RESOURCE_PATH =
 
 export interface WriteTraffic {
   limits: WriteLimits;
+  congestion: Congestion;
   /** Only for a key whose plan spans namespaces. */
   stragglers?: Stragglers;
   /** Filled in: the objects whose last write was answered with a conflict. */
@@ -25,11 +27,12 @@ export class AttemptClient extends Client {
   override async request<R>(call: ApiRequest): Promise<R> {
     const send = (): Promise<R> => this.client.request<R>(call);
     if (call.method === 'GET') return send();
-    const { limits, stragglers, conflicts } = this.traffic;
+    const { limits, congestion, stragglers, conflicts } = this.traffic;
     const [, namespace, resource = '', name] = RESOURCE_PATH.exec(call.path) ?? [];
     const object = [resource, name].filter(Boolean).join('/');
     const where = namespace ? ` in namespace ${namespace}` : '';
-    const limited = (): Promise<R> => limits.send(namespace ? resource + where : object, call.path, send);
+    const timed = (): Promise<R> => congestion.timeWrite(resource, namespace ?? '', send);
+    const limited = (): Promise<R> => limits.send(namespace ? resource + where : object, call.path, timed);
     if (resource === 'events') return limited();
     try {
       const reply = await (namespace && stragglers ? stragglers.send(namespace, limited) : limited());

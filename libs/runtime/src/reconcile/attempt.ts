@@ -284,6 +284,7 @@ export class Attempt {
     };
     const client = new AttemptClient(cluster.client, {
       limits: this.services.writeLimits,
+      congestion: this.services.congestion,
       stragglers: this.memory.stragglers,
       conflicts: this.#conflicts,
     });

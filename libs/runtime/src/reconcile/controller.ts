@@ -43,10 +43,7 @@ export class Controller {
     this.queue.add(key, 'urgent', 'a change to an object that it follows'),
   );
   readonly #memory = new Map<string, Memory>();
-  readonly #workers = new Workers((key) => {
-    this.queue.standBy(key);
-    this.#schedule();
-  });
+  readonly #workers: Workers;
   /** For each key that waits out `spacingMs`, what ends the wait. */
   readonly #resting = new Map<string, () => void>();
   readonly #lastLooks = new Map<string, number>();
@@ -60,6 +57,10 @@ export class Controller {
     private readonly services: Services,
   ) {
     this.concurrency = reconciler.concurrency ?? services.settings.concurrency;
+    this.#workers = new Workers(this.concurrency, services.congestion, (key) => {
+      this.queue.standBy(key);
+      this.#schedule();
+    });
     this.#labels = { controller: reconciler.name };
     this.#forAttempts = { ...services, caches: refusingOutlines(services.caches, services.shares) };
     this.announcer = new Announcer(reconciler, services, (object) => this.#holds(object));
@@ -160,7 +161,7 @@ export class Controller {
     this.#scheduled = true;
     setImmediate(() => {
       this.#scheduled = false;
-      while (this.active < this.concurrency && this.services.phase() !== 'paused') {
+      while (this.#workers.hasFree && this.services.phase() !== 'paused') {
         const next = this.queue.take((tenant) => this.#workers.admits(tenant));
         if (!next) return;
         void this.#workers.run(next.key, () => this.#work(next));

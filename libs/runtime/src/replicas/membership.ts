@@ -3,6 +3,7 @@ import { StaleError, Writer } from '@tessera/apply';
 import { type Cache, type Informer, messageOf } from '@tessera/kube';
 import { type Lease, Leases, type ObjectName, type Stored, sha256, typeOf } from '@tessera/objects';
 import type { Logger } from 'pino';
+import type { Congestion } from '../queue/congestion';
 import { hasRunOut } from './lease-clock';
 import { Split } from './split';
 
@@ -13,6 +14,8 @@ const DURATION_SECONDS = 15;
 const RENEW_MS = 3000;
 /** Writing stops this long after the last renewal was sent, which leaves the rest for requests under way. */
 const WRITABLE_MS = 11_000;
+/** What kept us from renewing may have kept the others too, so they get this long to return before we remove one. */
+const GRACE_MS = 2 * RENEW_MS;
 const TICK_MS = 500;
 
 export interface MembershipOptions {
@@ -20,13 +23,18 @@ export interface MembershipOptions {
   replicaId: string;
   namespace: string;
   log: Logger;
+  /** Times each write of the Lease. */
+  congestion: Congestion;
   isFilling(): boolean;
   /** The set of keys that are ours may have changed. */
   onChange(): void;
   /** Some keys are to go to another replica. They stay ours until this resolves. */
   beforeHandover(): Promise<void>;
-  /** We were out, so others may have written: no cache can be trusted. Called before we own anything again. */
-  onReturn(): void;
+  /**
+   * We were out. Called before we own anything again. If our Lease was removed, others may have written for our keys,
+   * and no cache can be trusted. As long as it stood, it claimed them.
+   */
+  onReturn(wasRemoved: boolean): void;
   /** Another process has taken our Lease. */
   onReplaced(): void;
 }
@@ -56,6 +64,7 @@ export class Membership {
   #latest: View = { claims: new Map(), split: new Split([], 'bucket') };
   /** The view from before a replica joined, while we still work by it. */
   #handover: View | undefined;
+  #returnedAt = -Infinity;
   #digest = '';
   #error: string | undefined;
   #turn: Promise<void> | undefined;
@@ -217,7 +226,8 @@ export class Membership {
       this.#leases.synced &&
       (Split.publishedIn(state.lease).id !== this.#view().split.id ||
         (saysFilling(state.lease) && !this.options.isFilling()));
-    if (due || outdated) await this.#renew(state.lease);
+    if (due || outdated || this.options.congestion.wantsRenewal) await this.#renew(state.lease);
+    if (!this.#isWritable() || performance.now() < this.#returnedAt + GRACE_MS) return;
     const expired = this.#leases
       .list()
       .find((lease) => lease.metadata.name !== this.#name.name && hasRunOut(lease));
@@ -234,16 +244,15 @@ export class Membership {
   async #enter(): Promise<void> {
     const sent = performance.now();
     const former = await this.cluster.client.get(Leases, this.#name);
-    const lease = await (former
-      ? this.#writer.apply(Leases, former, this.#body(), { exact: true })
-      : this.#writer.create(Leases, this.#body()));
+    const lease = await this.#write(former);
     if (lease) this.#hold(lease, sent);
   }
 
   async #renew(held: Stored<Lease>): Promise<void> {
     const sent = performance.now();
     try {
-      this.#hold(await this.#writer.apply(Leases, held, this.#body(), { exact: true }), sent);
+      const lease = await this.#write(held);
+      if (lease) this.#hold(lease, sent);
     } catch (error) {
       if (!(error instanceof StaleError)) throw error;
       const lease = await this.cluster.client.get(Leases, this.#name);
@@ -256,10 +265,22 @@ export class Membership {
     }
   }
 
+  #write(former: Stored<Lease> | undefined): Promise<Stored<Lease> | undefined> {
+    return this.options.congestion.timeRenewal(() =>
+      former
+        ? this.#writer.apply(Leases, former, this.#body(), { exact: true })
+        : this.#writer.create(Leases, this.#body()),
+    );
+  }
+
   #hold(lease: Stored<Lease>, sent: number): void {
     const wasOut = !this.#isWritable();
     if (wasOut) this.#handover = undefined;
-    if (wasOut && this.term++ > 0) this.options.onReturn();
+    if (wasOut && this.term++ > 0) {
+      this.#returnedAt = performance.now();
+      const state = this.#state;
+      this.options.onReturn(state.step !== 'member' || state.lease.metadata.uid !== lease.metadata.uid);
+    }
     this.#state = { step: 'member', lease, writableUntil: sent + WRITABLE_MS };
     if (wasOut) this.options.onChange();
   }
