@@ -3,6 +3,8 @@ import { STREAM } from './nats';
 
 const HEARTBEAT_MS = 1000;
 const SILENCE_MS = 10_000;
+/** Unpaced, megabytes arrive at once, and nothing else runs until they are parsed. */
+const BITS_PER_SECOND = 64_000_000;
 
 /**
  * Passes on every stored message, oldest first, or rejects. One pass costs the server far less than a search for
@@ -46,6 +48,7 @@ export async function replay(connection: NatsConnection, receive: (message: Msg)
       deliver_policy: DeliverPolicy.All,
       ack_policy: AckPolicy.None,
       flow_control: true,
+      rate_limit_bps: BITS_PER_SECOND,
       idle_heartbeat: nanos(HEARTBEAT_MS),
       mem_storage: true,
       num_replicas: 1,

@@ -17,6 +17,9 @@ interface Told {
 /** By topic, the last event that the stream holds. */
 export type LastEvents = Map<string, Pick<CloudEvent, 'digest' | 'data' | 'resourceversion'>>;
 
+/** Awaited before each object, so that edits get their turns. */
+export type Pace = () => Promise<void>;
+
 /**
  * Keeps the stream in step with the status of one reconciler's objects. What a write changes is published at once.
  * Any other difference between status and what was told is a doubt, which only a look at the stream settles.
@@ -72,9 +75,15 @@ export class Announcer {
   }
 
   /** The objects whose facts may be missing from the stream. None until all are fetched, so that one pass does. */
-  doubts(): Stored[] {
-    const doubts = [...this.#unchecked].flatMap((key) => this.#doubt(key) ?? []);
-    return doubts.some(isOutline) ? [] : doubts;
+  async doubts(pace: Pace): Promise<Stored[]> {
+    const doubts: Stored[] = [];
+    for (const key of [...this.#unchecked]) {
+      await pace();
+      const object = this.#doubt(key);
+      if (object && isOutline(object)) return [];
+      if (object) doubts.push(object);
+    }
+    return doubts;
   }
 
   /** The contracts of these objects' facts. */
@@ -83,11 +92,7 @@ export class Announcer {
   }
 
   /** Publishes those facts of the objects that are not the stream's last word on their topic. */
-  async settle(
-    objects: readonly Stored[],
-    reading: Promise<LastEvents>,
-    pace: () => Promise<void>,
-  ): Promise<void> {
+  async settle(objects: readonly Stored[], reading: Promise<LastEvents>, pace: Pace): Promise<void> {
     const sent = (this.#sentMeanwhile = new Map<string, string>());
     try {
       const last = await reading;

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { type Contract, eventType, isRefusal, topicOf } from '@tessera/events';
 import { messageOf } from '@tessera/kube';
+import type { Stored } from '@tessera/objects';
 import type { Services } from '../process/services';
-import type { Announcer, LastEvents } from './announcer';
+import type { Announcer, LastEvents, Pace } from './announcer';
 
 const TICK_MS = 1000;
 const MAX_REST_MS = 30_000;
@@ -24,7 +25,11 @@ export async function recoverEvents(announcers: readonly Announcer[], services: 
       for (const announcer of announcers) announcer.doubtAll();
       [losses, waited] = [bus.losses, false];
     }
-    const isInDoubt = announcers.filter((announcer) => announcer.doubts().length > 0).length > 0;
+    const pace = inBatches(nextTurn);
+    const work = await Promise.all(
+      announcers.map(async (announcer) => ({ announcer, objects: await announcer.doubts(pace) })),
+    );
+    const isInDoubt = work.some(({ objects }) => objects.length > 0);
     const isDue = isInDoubt && bus.connected && services.phase() !== 'paused' && refusedAt !== bus.arrivals;
     // A tick of grace, for the answer to a write, and for events that a key's last holder has still to send.
     const mayStart = isDue && waited;
@@ -33,7 +38,7 @@ export async function recoverEvents(announcers: readonly Announcer[], services: 
 
     const started = performance.now();
     try {
-      await settle(announcers, services);
+      await settle(work, services);
       failures = bus.losses === losses ? 0 : failures + 1;
     } catch (error) {
       if (isRefusal(error)) refusedAt = bus.arrivals;
@@ -44,9 +49,18 @@ export async function recoverEvents(announcers: readonly Announcer[], services: 
   }
 }
 
-async function settle(announcers: readonly Announcer[], { bus, log }: Services): Promise<void> {
+function inBatches(between: () => Promise<unknown>): Pace {
+  let count = 0;
+  return async () => {
+    if (++count % BATCH === 0) await between();
+  };
+}
+
+async function settle(
+  work: readonly { announcer: Announcer; objects: Stored[] }[],
+  { bus, log }: Services,
+): Promise<void> {
   const { losses } = bus;
-  const work = announcers.map((announcer) => ({ announcer, objects: announcer.doubts() }));
   const about = work.flatMap(({ objects }) => objects.map(({ metadata }) => metadata));
   const uids = new Set(about.map(({ uid }) => uid));
   const contracts = new Map<string, Contract>(
@@ -68,9 +82,9 @@ async function settle(announcers: readonly Announcer[], { bus, log }: Services):
     }, about)
     .then(() => last);
 
-  let count = 0;
-  const pace = async (): Promise<void> => {
-    if (++count % BATCH === 0) await Promise.all([bus.deliver(ACK_MS), nextTurn()]);
+  const delivering = inBatches(() => Promise.all([bus.deliver(ACK_MS), nextTurn()]));
+  const pace: Pace = async () => {
+    await delivering();
     if (!bus.connected || bus.losses !== losses) throw new Error('events were lost meanwhile');
   };
   const results = await Promise.allSettled(

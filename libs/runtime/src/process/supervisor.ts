@@ -117,7 +117,8 @@ export class Supervisor implements Caches {
     setInterval(() => this.#tick(), TICK_MS);
     this.#noteResync();
     setInterval(() => {
-      this.replanReceivers();
+      // The watches bring the same facts, so this can wait while work piles up.
+      if (services.congestion.share === 1) this.replanReceivers();
       this.#noteResync();
     }, settings.resyncInterval);
     services.bus.answer((question) => ({
