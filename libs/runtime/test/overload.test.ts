@@ -28,9 +28,10 @@ test('a server that is behind on every write is sent fewer at once, until it has
   const caughtUp = new Promise((resolve) => (catchUp = resolve));
   const waiting = proxy.on({ write: true, path: '/configmaps' }, { do: 'before', run: () => caughtUp });
   const widgets = await Promise.all(namespaces.map((name) => cluster.admin.apply(widget(name, 'w'))));
+  await until('four have begun', () => waiting.hits.length >= 4);
   await until(
     'the reconciles have taken longer than one that hangs may',
-    async () => (await controller.metric('workqueue_longest_running_processor_seconds')) > 3,
+    async () => (await controller.metric('workqueue_longest_running_processor_seconds')) > 4,
   );
   // Two workers, and the two namespaces that may just have a bad webhook.
   expect(waiting.hits).toHaveLength(4);
@@ -41,6 +42,20 @@ test('a server that is behind on every write is sent fewer at once, until it has
   await untilShare(1);
 });
 
+const untilLeasesAreOlder = (ms) =>
+  until(`no Lease was renewed for ${ms} ms`, async () => {
+    const leases = await cluster.admin.list('coordination.k8s.io/v1', 'Lease', 'tessera-system');
+    return leases.every(({ spec }) => Date.now() - Date.parse(spec.renewTime) > ms);
+  });
+
+test('a lone replica that was frozen lists again, although nobody has removed its Lease', async () => {
+  controller.pause();
+  await untilLeasesAreOlder(12_000);
+  controller.resume();
+  await until('it says so', () => logged(controller, 'listing everything again').length > 0);
+  await cluster.untilCondition(await cluster.admin.apply(widget('default', 'thawed')), 'Made');
+});
+
 test('replicas whose renewals all come too late keep their Leases and their caches', async () => {
   const replicas = [controller, await cluster.startController('widgets', options)];
   await until('they share the keys', async () => (await controller.metric('tessera_replicas')) === 2);
@@ -48,10 +63,7 @@ test('replicas whose renewals all come too late keep their Leases and their cach
   const lists = () => proxy.requests({ method: 'GET', path: '/configmaps', watch: false }).length;
   const listed = lists();
   const refusal = proxy.on(RENEWALS, { do: 'answer', code: 429, retryAfter: 1 });
-  await until('every Lease has run out', async () => {
-    const leases = await cluster.admin.list('coordination.k8s.io/v1', 'Lease', 'tessera-system');
-    return leases.every(({ spec }) => Date.now() - Date.parse(spec.renewTime) > 16_000);
-  });
+  await untilLeasesAreOlder(16_000);
   refusal.remove();
 
   for (const replica of replicas) await until('it is back', () => logged(replica, 'renewed late').length > 0);

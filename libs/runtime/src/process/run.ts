@@ -77,11 +77,11 @@ async function start<F extends Flags>(app: App<F>, flags: FlagValues<F>, setting
     isFilling: () => !supervisor.hasBeenReady,
     onChange: () => supervisor.rebalance(),
     beforeHandover: () => drain(supervisor.controllers, services.bus, HANDOVER),
-    onReturn(wasRemoved) {
-      log.warn(wasRemoved ? 'the Lease had lapsed; listing everything again' : 'the Lease was renewed late');
+    onReturn(onlyLate) {
+      log.warn(onlyLate ? 'the Lease was renewed late' : 'the Lease had lapsed; listing everything again');
       for (const informer of clusters.flatMap((each) => each.informers())) {
-        if (wasRemoved) informer.relist();
-        else informer.reconnect();
+        if (onlyLate) informer.reconnect();
+        else informer.relist();
       }
     },
     onReplaced() {

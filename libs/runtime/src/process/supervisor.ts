@@ -16,6 +16,8 @@ import type { Phase, Services } from './services';
 
 const TICK_MS = 100;
 const LEAVE_MS = 5000;
+/** The watches bring the same facts, so the periodic replan can wait a while when work piles up. */
+const MAX_SKIPPED_RESYNCS = 4;
 const STUCK_RECONCILE_MS = 10 * 60_000;
 /** A watch is stuck if the server answers other requests this many timeouts after the watch last delivered. */
 const STUCK_WATCH_TIMEOUTS = 10;
@@ -116,9 +118,10 @@ export class Supervisor implements Caches {
     this.#started = true;
     setInterval(() => this.#tick(), TICK_MS);
     this.#noteResync();
+    let skipped = 0;
     setInterval(() => {
-      // The watches bring the same facts, so this can wait while work piles up.
-      if (services.congestion.share === 1) this.replanReceivers();
+      skipped = services.congestion.share < 1 && skipped < MAX_SKIPPED_RESYNCS ? skipped + 1 : 0;
+      if (skipped === 0) this.replanReceivers();
       this.#noteResync();
     }, settings.resyncInterval);
     services.bus.answer((question) => ({

@@ -50,6 +50,16 @@ test('a delay explains a hundred times as much', async () => {
   expect([ago(9900), ago(10_100)]).toEqual([true, false]);
 });
 
+test('one slow namespace among prompt ones does not keep the share from recovering', async () => {
+  const congestion = await after([10, 5000]);
+  for (let round = 0; round < 3; round++) {
+    await congestion.timeWrite('services', 'prompt', taking(10));
+    await congestion.timeWrite('services', 'slow', taking(2000));
+    await congestion.timeRenewal(taking(10));
+  }
+  expect(congestion.share).toBe(1);
+});
+
 describe('slow writes of one resource', () => {
   const TEAMS = Array.from({ length: 8 }, (_, index) => `team-${index}`);
 

@@ -7,8 +7,8 @@ const DELAY_MS = { harmless: 40, most: 320 };
 /** A reconcile makes several writes, and one of them may wait behind dozens of others. */
 const PATIENCE_PER_DELAY = 100;
 const SLOW_WRITE_MS = 1000;
-/** Slow in so many namespaces in a row, a resource is taken to be slow in all. */
-const EVERYWHERE = 8;
+/** A resource that is slow in so many namespaces in a row keeps the delay from falling, or doubles it. */
+const IN_A_ROW = { holding: 3, doubling: 8 };
 
 /**
  * Whether the API server is behind for everybody, as opposed to a webhook that hangs in some namespaces. Two things
@@ -54,7 +54,7 @@ export class Congestion {
     }
   }
 
-  /** Only a write that succeeds counts: a queue moves, and a webhook that hangs does not. */
+  /** Only a write that succeeds counts: a queue moves, while most webhooks that hang end in a refusal. */
   async timeWrite<R>(resource: string, namespace: string, write: () => Promise<R>): Promise<R> {
     const sentAt = performance.now();
     const reply = await write();
@@ -67,8 +67,9 @@ export class Congestion {
     const namespaces = this.#slowIn.get(resource) ?? new Set<string>();
     this.#slowIn.set(resource, namespaces);
     if (namespaces.has(namespace)) return;
-    this.#hasSpread = true;
-    if (namespaces.add(namespace).size < EVERYWHERE) return;
+    namespaces.add(namespace);
+    if (namespaces.size >= IN_A_ROW.holding) this.#hasSpread = true;
+    if (namespaces.size < IN_A_ROW.doubling) return;
     namespaces.clear();
     this.#setDelay(2 * Math.max(this.#delayMs, DELAY_MS.harmless));
   }

@@ -22,7 +22,7 @@ export class Workers {
   constructor(
     private readonly count: number,
     private readonly congestion: Pick<Congestion, 'share' | 'mayExplain'>,
-    /** This key's worker is free, or its reconcile has ended. */
+    /** A worker is free, and this key's reconcile has ended or is waiting for somebody else. */
     private readonly onFree: (key: string) => void,
   ) {}
 
@@ -51,6 +51,8 @@ export class Workers {
       const isOneOfFew = this.#overdue.has(tenant) || this.#overdue.size < FEW_TENANTS;
       if (!isOneOfFew && this.congestion.mayExplain(begunAt)) {
         timer = setTimeout(look, OVERDUE_MS.further);
+        // The share may have grown.
+        if (this.hasFree) this.onFree(key);
         return;
       }
       this.#busy.delete(key);

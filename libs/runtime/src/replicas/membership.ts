@@ -16,7 +16,10 @@ const RENEW_MS = 3000;
 const WRITABLE_MS = 11_000;
 /** What kept us from renewing may have kept the others too, so they get this long to return before we remove one. */
 const GRACE_MS = 2 * RENEW_MS;
+const ONLY_LATE_MS = 30_000;
 const TICK_MS = 500;
+/** With no tick for so long, the process stood still, and its watches with it. */
+const FROZEN_MS = 5000;
 
 export interface MembershipOptions {
   manager: string;
@@ -31,10 +34,10 @@ export interface MembershipOptions {
   /** Some keys are to go to another replica. They stay ours until this resolves. */
   beforeHandover(): Promise<void>;
   /**
-   * We were out. Called before we own anything again. If our Lease was removed, others may have written for our keys,
-   * and no cache can be trusted. As long as it stood, it claimed them.
+   * We were out. Called before we own anything again. No cache can be trusted, unless we were `onlyLate`: briefly,
+   * with the watches running, and with our Lease in place to keep others from our keys.
    */
-  onReturn(wasRemoved: boolean): void;
+  onReturn(onlyLate: boolean): void;
   /** Another process has taken our Lease. */
   onReplaced(): void;
 }
@@ -65,6 +68,8 @@ export class Membership {
   /** The view from before a replica joined, while we still work by it. */
   #handover: View | undefined;
   #returnedAt = -Infinity;
+  #tickedAt = 0;
+  #thawedAt = -Infinity;
   #digest = '';
   #error: string | undefined;
   #turn: Promise<void> | undefined;
@@ -204,6 +209,7 @@ export class Membership {
   }
 
   #tick(): void {
+    this.#noteTick();
     if (!this.#timer || this.#turn) return;
     this.#turn = this.#step()
       .then(
@@ -215,6 +221,12 @@ export class Membership {
         },
       )
       .then(() => (this.#turn = undefined));
+  }
+
+  #noteTick(): void {
+    const now = performance.now();
+    if (now - this.#tickedAt > FROZEN_MS) this.#thawedAt = now;
+    this.#tickedAt = now;
   }
 
   async #step(): Promise<void> {
@@ -256,8 +268,10 @@ export class Membership {
     } catch (error) {
       if (!(error instanceof StaleError)) throw error;
       const lease = await this.cluster.client.get(Leases, this.#name);
-      if (!lease) this.#state = { step: 'outside' };
-      else if (lease.spec?.holderIdentity !== this.#holder) {
+      const isOurs = lease?.spec?.holderIdentity === this.#holder;
+      // One that is ours under another UID was deleted, and restored from a backup.
+      if (!lease || (isOurs && lease.metadata.uid !== held.metadata.uid)) this.#state = { step: 'outside' };
+      else if (!isOurs) {
         this.#state = { step: 'left' };
         this.options.onReplaced();
         // An earlier renewal went through and its reply was lost.
@@ -278,11 +292,17 @@ export class Membership {
     if (wasOut) this.#handover = undefined;
     if (wasOut && this.term++ > 0) {
       this.#returnedAt = performance.now();
-      const state = this.#state;
-      this.options.onReturn(state.step !== 'member' || state.lease.metadata.uid !== lease.metadata.uid);
+      this.options.onReturn(this.#wasOnlyLate());
     }
     this.#state = { step: 'member', lease, writableUntil: sent + WRITABLE_MS };
     if (wasOut) this.options.onChange();
+  }
+
+  #wasOnlyLate(): boolean {
+    this.#noteTick();
+    if (this.#state.step !== 'member') return false;
+    const { writableUntil } = this.#state;
+    return this.#thawedAt < writableUntil - WRITABLE_MS && performance.now() - writableUntil < ONLY_LATE_MS;
   }
 
   #body(): Lease {
