@@ -127,3 +127,10 @@ test('of two processes with one replica id, the older stops', async () => {
   );
   expect(await keysOf(second)).toBe(NAMES.length);
 });
+
+test('a lone replica is ready only once its keys are queued', async () => {
+  for (let round = 0; round < 3; round++) {
+    await second.restart();
+    expect(await second.metric('workqueue_adds_total')).toBeGreaterThanOrEqual(NAMES.length);
+  }
+});

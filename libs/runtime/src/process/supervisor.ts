@@ -69,7 +69,9 @@ export class Supervisor implements Caches {
         [...this.#crdGates, ...this.gates, ...this.probes['/readyz']].flatMap((gate) => gate() ?? []),
       ),
     ];
-    return causes.length > 0 ? causes : [membership.problem() ?? []].flat();
+    if (causes.length > 0) return causes;
+    // One that joined early holds its Lease before any change wakes a key.
+    return [membership.problem() ?? (this.#connected ? [] : 'starting')].flat();
   }
 
   /** What a restart might mend. NATS, missing rights and an API server that is away are not among that. */
